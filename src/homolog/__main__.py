@@ -1,0 +1,3 @@
+from homolog.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""From an inventory to its fingerprint, with the evidence for each score."""

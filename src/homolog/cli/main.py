@@ -1,0 +1,75 @@
+"""The `homolog` command. Exit 0: done or passed. Exit 1: a gate fired. Exit 2: could not answer."""
+
+import io
+import os
+import sys
+from types import ModuleType
+
+from homolog.cli.commands import COMMANDS, GROUPS
+from homolog.cli.output import warn, write, write_json
+from homolog.cli.parser import Parser, did_you_mean
+from homolog.model.errors import HomologError, UsageError
+from homolog.model.version import PRODUCER
+
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main(argv: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        status = _answer(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more at exit, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    return status
+
+
+def load_command(name: str) -> tuple[ModuleType, Parser]:
+    if name not in COMMANDS:
+        raise UsageError(f"unknown command {name}{did_you_mean(name, list(COMMANDS))} (see `homolog --help`)")
+    module = __import__(f"homolog.cli.commands.{name}", fromlist=["run"])
+    parser = Parser(
+        prog=f"homolog {name}", description=module.__doc__, epilog=f"example:\n  {module.EXAMPLE}"
+    )
+    module.configure(parser)
+    return module, parser
+
+
+def _answer(arguments: list[str]) -> int:
+    if not arguments or arguments[0] in ("-h", "--help"):
+        write(_overview())
+        return 0 if arguments else 2
+    if arguments[0] in ("-V", "--version"):
+        write(f"{PRODUCER}\n")
+        return 0
+    try:
+        module, parser = load_command(arguments[0])
+        return int(module.run(parser.parse(arguments[1:])))
+    except HomologError as error:
+        warn(str(error), "error")
+        if "--format=json" in arguments or ("--format", "json") in zip(
+            arguments, arguments[1:], strict=False
+        ):
+            write_json({"degraded": True, "reason": str(error)})
+        return 2
+
+
+def _overview() -> str:
+    lines = [
+        "usage: homolog COMMAND [options]",
+        "",
+        "Similarity search and drift detection for AI agent harnesses.",
+    ]
+    for group, commands in GROUPS.items():
+        lines += ["", f"{group}:"]
+        for name, summary in commands.items():
+            lines += [f"  {name:<13}{summary}", f"  {'':<13}$ {load_command(name)[0].EXAMPLE}"]
+    lines += ["", "Exit status: 0 done or passed, 1 a gate fired, 2 could not answer."]
+    return "\n".join([*lines, "Run `homolog COMMAND --help` for a command's options.", ""])

@@ -1,0 +1,1 @@
+"""Pure measures: the formula, content overlap and search terms."""

@@ -1,0 +1,58 @@
+"""Harnesses given as JSON: a bare fingerprint, ruflo's audit record, or homolog's own audit."""
+
+import json
+from collections.abc import Mapping
+from typing import IO, Any
+
+from homolog.measure.formula import profile
+from homolog.model.errors import LimitError, SourceError
+from homolog.model.harness import Fingerprint, Harness
+
+MAX_DOCUMENT_BYTES = 256 * 2**20
+
+
+def read_document(file: IO[bytes], label: str) -> Any:
+    chunks = []
+    while chunk := file.read(2**20):
+        chunks.append(chunk)
+        if len(chunks) * 2**20 > MAX_DOCUMENT_BYTES:
+            raise LimitError(
+                f"{label}: larger than the limit of {MAX_DOCUMENT_BYTES >> 20} MB for JSON input"
+            )
+    if not any(chunk.strip() for chunk in chunks):
+        raise SourceError(f"{label}: empty; give a fingerprint, an audit or a folder")
+    try:
+        return json.loads(b"".join(chunks))
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise SourceError(f"{label}: not valid JSON at {where}: {error.msg.removesuffix(' at')}") from error
+    except UnicodeDecodeError as error:
+        raise SourceError(f"{label}: not UTF-8 or UTF-16 text (at byte {error.start})") from error
+    except (ValueError, RecursionError) as error:
+        raise SourceError(f"{label}: not valid JSON: a number too long, or nested too deeply") from error
+
+
+def from_document(document: Any, name: str, source: str) -> Harness:
+    """Make a harness of parsed JSON. `name` is used when the document has none of its own."""
+    record = _mapping(document)
+    holder = _mapping(record.get("fingerprint")) or record
+    fingerprint = Fingerprint(_mapping(holder.get("genome")), _mapping(holder.get("score")))
+    label = source or name
+    if not profile(*fingerprint).usable:
+        raise SourceError(f'{label}: no usable fingerprint; expected {{"genome": {{...}}, "score": {{...}}}}')
+    own_name = record.get("name")
+    harness = Harness(own_name if isinstance(own_name, str) and own_name else name, source, fingerprint)
+    if not ("inventory" in record or "composite" in record or "worst" in record):
+        return harness
+
+    # Imported here so that a bare fingerprint does not pay for the inventory's records.
+    from homolog.ops.audits import with_audit
+
+    try:
+        return with_audit(harness, record)
+    except SourceError as error:
+        raise SourceError(f"{label}: {error}") from error
+
+
+def _mapping(value: object) -> Mapping[str, Any]:
+    return value if isinstance(value, Mapping) else {}

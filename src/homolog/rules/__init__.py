@@ -1,0 +1,1 @@
+"""Findings about one inventory, and changes between two."""
