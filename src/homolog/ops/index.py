@@ -1,0 +1,98 @@
+"""Adding harnesses to the store."""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing
+from typing import NamedTuple
+
+from homolog.model.errors import UsageError
+from homolog.model.harness import Harness, Json
+from homolog.ops.intake import Failure, Permit, jobs
+from homolog.ops.parallel import in_order
+from homolog.ops.source import Source
+from homolog.store.changes import Entry, add
+from homolog.store.database import StoreLike, opened
+
+BATCH_SECONDS = 0.5  # A kill costs about this much work.
+
+
+class Indexed(NamedTuple):
+    store: str
+    added: int
+    updated: int
+    unchanged: int
+    failed: list[Failure]
+    renamed: list[tuple[str, str]]  # The source and stored name of each whose own name was taken.
+
+    @property
+    def degraded(self) -> bool:
+        """Whether a source could not be read, or none held a harness."""
+        stored = self.added + self.updated + self.unchanged
+        return any(not (failure.empty and stored) for failure in self.failed)
+
+    def to_json(self) -> Json:
+        return {
+            "store": self.store,
+            "added": self.added,
+            "updated": self.updated,
+            "unchanged": self.unchanged,
+            "failed": [failure.to_json() for failure in self.failed],
+            "renamed": [{"source": source, "name": name} for source, name in self.renamed],
+            "degraded": self.degraded,
+            "reason": f"could not index {len(self.failed)} of the sources" if self.degraded else None,
+        }
+
+
+def index(
+    sources: Source | Iterable[Source],
+    *,
+    store: StoreLike = None,
+    progress: Callable[[Indexed], object] | None = None,
+    permit: Permit | None = None,
+) -> Indexed:
+    """Read harnesses on all cores and store the new and changed ones. A bad source is listed in `failed`.
+
+    `progress` is told the totals after each commit, so whatever it hears of is on disk. `permit` is shown the
+    folder or URL of each plugin that a marketplace lists, and may refuse it by raising a `HomologError`.
+    """
+    if isinstance(sources, str | os.PathLike | Mapping | Harness):
+        sources = [sources]
+    if not isinstance(sources, Iterable):
+        raise UsageError(f"index takes a source or a list of them, not {type(sources).__name__}")
+    outcomes: Counter[str] = Counter()
+    with opened(store) as target, closing(in_order(jobs(sources, target, permit))) as results:
+        report = Indexed(target.path, 0, 0, 0, [], [])
+        for batch in _batches(results):
+            report.failed.extend(result for result in batch if isinstance(result, Failure))
+            entries = [result for result in batch if isinstance(result, Entry)]
+            for entry, (outcome, name, _) in zip(
+                entries, add(target, entries) if entries else (), strict=True
+            ):
+                outcomes[outcome] += 1
+                if outcome == "added" and name != entry.name:
+                    report.renamed.append((entry.source, name))
+            report = report._replace(
+                added=outcomes["added"], updated=outcomes["updated"], unchanged=outcomes["unchanged"]
+            )
+            if progress:
+                progress(report)
+        if report.added or report.updated:
+            # Imported here so that NumPy's threads do not start before the workers are forked.
+            from homolog.ops.nearest import prepare
+
+            prepare(target)
+    return report
+
+
+def _batches(results: Iterable[list[Entry | Failure]]) -> Iterator[list[Entry | Failure]]:
+    batch: list[Entry | Failure] = []
+    due = 0.0
+    for result in results:
+        batch += result
+        if time.monotonic() >= due:
+            yield batch
+            batch, due = [], time.monotonic() + BATCH_SECONDS
+    if batch:
+        yield batch

@@ -1,0 +1,49 @@
+"""What is in the store?"""
+
+import builtins
+from itertools import islice
+from typing import NamedTuple
+
+from homolog.model.errors import UsageError
+from homolog.model.harness import Json
+from homolog.ops.stored import lookup
+from homolog.store import records
+from homolog.store.database import StoreLike, opened
+from homolog.store.records import Record
+
+
+class Listed(NamedTuple):
+    newest: Record
+    records: builtins.list[Record]  # Newest first.
+
+    def to_json(self) -> Json:
+        history = [record.to_json() for record in self.records]
+        return {**history[0], "external": self.newest.fingerprint.external, "records": history}
+
+
+class Listing(NamedTuple):
+    store: str
+    total: int  # How many harnesses the store holds, listed or not.
+    harnesses: builtins.list[Listed]
+    named: bool  # Whether one harness was asked for.
+
+    def to_json(self) -> Json:
+        listed = [harness.to_json() for harness in self.harnesses]
+        return {"store": self.store, "total": self.total, "harnesses": listed}
+
+
+def list(name: str | None = None, *, limit: int | None = None, store: StoreLike = None) -> Listing:
+    """List the stored harnesses by name, each with its records; or only the one with this name or key."""
+    with opened(store) as source, source.reading():
+        found = records.newest(source) if name is None else [lookup(source, name.removeprefix("store:"))]
+        wanted = islice(found, None if limit is None else positive("--limit", limit))
+        histories = [records.history(source, harness=record.harness) for record in wanted]
+        listed = [Listed(history[0], history) for history in histories]
+        return Listing(source.path, records.size(source), listed, name is not None)
+
+
+def positive(flag: str, value: object) -> int:
+    """Read a count of results."""
+    if isinstance(value, bool) or not isinstance(value, int) or not 0 < value < 2**31:
+        raise UsageError(f"{flag} takes a whole number of 1 or more, not {value!r}")
+    return value

@@ -1,0 +1,41 @@
+"""Deleting harnesses, or single records, from the store."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from homolog.model.errors import UsageError
+from homolog.model.harness import Json
+from homolog.ops.stored import lookup, storable
+from homolog.store import records
+from homolog.store.changes import delete
+from homolog.store.database import Store, StoreLike, opened
+from homolog.store.records import Record
+
+
+class Removal(NamedTuple):
+    removed: list[str]  # The names and keys that were given.
+    records: int
+
+    def to_json(self) -> Json:
+        return {"removed": self.removed, "records": self.records}
+
+
+def remove(names: str | Iterable[str], *, store: StoreLike = None) -> Removal:
+    """Delete each named harness with all its records; a key deletes that record alone.
+
+    If any of them is not in the store, nothing is deleted.
+    """
+    given = [name.removeprefix("store:") for name in ([names] if isinstance(names, str) else names)]
+    if not given:
+        raise UsageError("give the name or key of what to remove; `homolog list` shows them")
+    with opened(store) as target:
+        lookup(target, given[0])  # So that a mistake creates no store.
+        with target.writing():
+            doomed = {record for name in given for record in _meant(target, name)}
+            delete(target, sorted(doomed))
+    return Removal(list(dict.fromkeys(given)), len(doomed))
+
+
+def _meant(store: Store, name_or_key: str) -> list[Record]:
+    found = lookup(store, name_or_key)
+    return records.history(store, harness=found.harness) if found.name == storable(name_or_key) else [found]

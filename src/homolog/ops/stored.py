@@ -1,0 +1,118 @@
+"""Harnesses into the store and out of it."""
+
+import json
+import zlib
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from hashlib import blake2b
+from typing import Any
+
+from homolog.model.errors import SourceError
+from homolog.model.harness import Harness
+from homolog.ops.documents import from_document
+from homolog.store import records
+from homolog.store.changes import Entry, add
+from homolog.store.database import Store, StoreLike, opened
+from homolog.store.records import Record, identity_of
+
+HOW_TO_FILL = "add harnesses with `homolog index FOLDER...`"
+
+_compact = json.JSONEncoder(separators=(",", ":")).encode
+
+
+def save(
+    harness: Harness,
+    store: StoreLike = None,
+    *,
+    key: str | None = None,
+    extra: Any = None,
+    stored_at: float | None = None,
+) -> str:
+    """Store a harness and return its record's key.
+
+    Without `key`, a harness that has not changed keeps the record that it has. A `key` that another record
+    holds gets a number added. `extra` is any JSON to keep beside the record; its secrets are masked here.
+    """
+    entry = to_entry(harness, key=key, extra=extra, stored_at=stored_at)
+    with opened(store) as target:
+        return add(target, [entry])[0].key
+
+
+def from_store(name_or_key: str, store: StoreLike = None) -> Harness:
+    with opened(store) as source, source.reading():
+        return to_harness(source, lookup(source, name_or_key))
+
+
+def harnesses(store: StoreLike = None) -> Iterator[Harness]:
+    """Yield the newest state of every stored harness, by name, holding one in memory at a time."""
+    with opened(store) as source:
+        for record in records.newest(source):
+            yield to_harness(source, record)
+
+
+def lookup(store: Store, name_or_key: str) -> Record:
+    if found := records.find(store, storable(name_or_key)):
+        return found
+    hint = "`homolog list` shows what is there" if records.size(store) else f"it is empty; {HOW_TO_FILL}"
+    raise SourceError(f"no name or key {name_or_key!r} in the store at {store.path}: {hint}")
+
+
+def to_harness(store: Store, record: Record) -> Harness:
+    harness = from_document(records.document(store, record), record.name, record.source)
+    return harness._replace(commit=record.commit)
+
+
+def to_entry(
+    harness: Harness,
+    *,
+    identity: str | None = None,
+    key: str | None = None,
+    extra: Any = None,
+    stored_at: float | None = None,
+) -> Entry:
+    """Do all the work of storing a harness that needs no store, so that other processes can share it."""
+    name, source = storable(harness.name) or "unnamed", storable(harness.source)
+    fingerprint = _compact(masked(harness.fingerprint.to_json()))
+    audit, features = b"", None
+    if harness.inventory or harness.worst or harness.findings:
+        from homolog.ops.audits import to_document
+        from homolog.store.features import features_of
+
+        features = features_of(harness.inventory) if harness.inventory else None
+        rest = {key: value for key, value in to_document(harness).items() if key not in ("genome", "score")}
+        audit = _compact(rest).encode()
+    return Entry(
+        identity_of(source, name) if identity is None else storable(identity),
+        name,
+        source,
+        harness.commit and storable(harness.commit),
+        harness.worst and str(harness.worst),
+        blake2b(fingerprint.encode() + audit, digest_size=16).digest(),
+        fingerprint,
+        features,
+        None if extra is None else _compact(masked(extra)),
+        zlib.compress(audit, 3) if audit else None,
+        key and storable(key),
+        stored_at,
+    )
+
+
+def masked(value: Any) -> Any:
+    """Mask the secrets in JSON that did not come through the readers."""
+    if isinstance(value, str):
+        return storable(value)
+    if isinstance(value, int | float | None):
+        return value
+    if isinstance(value, Mapping):
+        return {storable(str(key)): masked(entry) for key, entry in value.items()}
+    if isinstance(value, set | frozenset):
+        value = sorted(value, key=str)
+    return list(map(masked, value)) if isinstance(value, list | tuple) else None
+
+
+@lru_cache(maxsize=2**14)
+def storable(text: str) -> str:
+    """Mask a string's secrets, and spell out the bytes of a file name that is not UTF-8."""
+    from homolog.read.secrets import mask
+
+    return mask(text).encode(errors="backslashreplace").decode()

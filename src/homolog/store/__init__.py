@@ -1,0 +1,1 @@
+"""The SQLite store, and the search indexes that are derived from it."""

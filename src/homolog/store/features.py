@@ -1,0 +1,92 @@
+"""What search reads of a harness's text: weighted terms, and a small sample of its 5-grams.
+
+They depend on that harness alone, so they are worked out as it is read and kept beside its record. Terms are
+kept as hashes.
+"""
+
+import math
+import struct
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+from zlib import crc32
+
+from homolog.measure.terms import stem, words
+from homolog.model.inventory import Inventory, Sketch
+
+EDITION = 1  # Raise it when terms or weights change; older features are then worked out again.
+SAMPLED = 256
+LEVELS = 255
+
+_HEADER = struct.Struct("<IfIII")  # Edition, scale, number of terms, and the sketch's total and ceiling.
+
+
+class Features(NamedTuple):
+    """The packed form, opened but not copied."""
+
+    scale: float  # What one level of weight is worth.
+    total: int
+    ceiling: int
+    terms: bytes  # Sorted 32-bit keys.
+    levels: bytes  # One byte for each term.
+    grams: bytes  # Sorted 32-bit hashes.
+
+    @property
+    def sketch(self) -> Sketch:
+        return Sketch(
+            self.total, self.ceiling, frozenset(struct.unpack(f"<{len(self.grams) // 4}I", self.grams))
+        )
+
+
+def term_key(word: str) -> int:
+    return crc32(stem(word).encode(errors="replace"))
+
+
+def fields(inventory: Inventory) -> tuple[Mapping[str, int], Mapping[str, int]]:
+    """Count the words in what a harness says it is for, and in the bodies of its prompts."""
+    said = {(p.name if p.kind != "instructions" else "", p.description, *p.titles) for p in inventory.prompts}
+    names = {inventory.repository.plugin, *(server.name for server in inventory.servers)}
+    heads = " ".join(sorted([*names, *map(" ".join, said)]))
+    return Counter(words(heads)), inventory.wording.terms
+
+
+def weigh(counted: Iterable[Mapping[str, int]]) -> dict[int, float]:
+    """Weigh terms by the logarithm of their counts. Each field has an equal say, whatever its length."""
+    weights: dict[int, float] = {}
+    for field in counted:
+        counts: dict[int, int] = {}
+        for word, times in field.items():
+            key = term_key(word)
+            counts[key] = counts.get(key, 0) + times
+        damped = {key: 1 + math.log(times) for key, times in counts.items() if times > 0}
+        length = math.hypot(*damped.values())
+        for key, weight in damped.items():
+            weights[key] = weights.get(key, 0) + weight / length / 2
+    return weights
+
+
+def pack(weights: Mapping[int, float], sketch: Sketch) -> bytes:
+    keys, scale = sorted(weights), max(weights.values(), default=1) / LEVELS
+    grams = sorted(sketch.hashes)[:SAMPLED]
+    ceiling = grams[-1] if len(sketch.hashes) > SAMPLED else sketch.ceiling
+    counts = (min(max(value, 0), 2**32 - 1) for value in (sketch.total, ceiling))
+    return (
+        _HEADER.pack(EDITION, scale, len(keys), *counts)
+        + struct.pack(f"<{len(keys) + len(grams)}I", *keys, *grams)
+        + bytes(max(1, round(weights[key] / scale)) for key in keys)
+    )
+
+
+def features_of(inventory: Inventory) -> bytes:
+    return pack(weigh(fields(inventory)), inventory.wording.sketch)
+
+
+def is_current(packed: bytes) -> bool:
+    return packed[:4] == EDITION.to_bytes(4, "little")
+
+
+def unpack(packed: bytes) -> Features:
+    _, scale, terms, total, ceiling = _HEADER.unpack_from(packed)
+    grams_at, levels_at = _HEADER.size + 4 * terms, len(packed) - terms
+    parts = packed[_HEADER.size : grams_at], packed[levels_at:], packed[grams_at:levels_at]
+    return Features(scale, total, ceiling, *parts)
