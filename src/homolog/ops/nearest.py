@@ -1,10 +1,10 @@
 """The stored harnesses nearest to a fingerprint, an inventory or some words, each with the reasons."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from homolog.measure.formula import CATEGORICAL, Profile, Weights, components, profile
+from homolog.measure.formula import Profile, Weights, profile
 from homolog.model.harness import Fingerprint
 from homolog.model.version import PRODUCER
 from homolog.ops.stored import to_harness
@@ -18,9 +18,11 @@ from homolog.store.segments import Segment, current
 if TYPE_CHECKING:
     from homolog.model.inventory import Inventory, Sketch
     from homolog.store.features import Features
-    from homolog.store.text import Query
+    from homolog.store.text import Match, Query
 
-_NAMED = 5  # How many terms or roles a reason names.
+NAMED = 5  # How many terms or roles a reason names.
+
+M = TypeVar("M", genome.Match, "Match")
 
 
 class Near(NamedTuple):
@@ -37,13 +39,12 @@ def prepare(store: Store) -> None:
 
 def by_genome(
     store: Store, query: Profile, weights: Weights, top: int, left_out: Sequence[int] = ()
-) -> list[Near]:
-    """Rank by the formula. `left_out` holds values of `Record.harness`. `why` is left to `shape_reasons`."""
+) -> list[tuple[Record, genome.Match]]:
+    """Rank by the formula. Here and below, `left_out` holds values of `Record.harness`."""
     with store.reading():
-        found = _best(
-            store, _genome_index(store), lambda s: genome.nearest(s, query, weights, top, left_out), top
+        return _best(
+            store, [genome.nearest(s, query, weights, top, left_out) for s in _genome_index(store)], top
         )
-    return [Near(record, score, []) for score, record in found]
 
 
 def by_content(store: Store, inventory: "Inventory", top: int, left_out: Sequence[int] = ()) -> list[Near]:
@@ -77,18 +78,6 @@ def fingerprint_of(store: Store, record: Record) -> Fingerprint:
     return to_harness(store, record).fingerprint
 
 
-def shape_reasons(a: Profile, b: Profile) -> list[str]:
-    same = [field for field, x, y in zip(CATEGORICAL, a.labels, b.labels, strict=True) if x and x == y]
-    labels = [f"same {', '.join(same)}"] if same else []
-    return [*role_reasons(a, b), *labels, f"scores' cosine {components(a, b).cosine:.4f}"]
-
-
-def role_reasons(a: Profile, b: Profile) -> list[str]:
-    shared = sorted(a.roles & b.roles) if a.roles and b.roles else []
-    more = f" and {len(shared) - _NAMED} more" if len(shared) > _NAMED else ""
-    return [f"roles: {', '.join(shared[:_NAMED])}{more}"] if shared else []
-
-
 def _by_text(
     store: Store, ask: "Callable[[Segment], Query]", spelt: list[str], top: int, left_out: Sequence[int]
 ) -> list[Near]:
@@ -101,10 +90,12 @@ def _by_text(
         query = ask(segments[0])
         spelling = {term_key(word): word for word in reversed(spelt)}
         results = []
-        for score, record in _best(store, segments, lambda s: text.nearest(s, query, top, left_out), top):
+        for record, (score, _) in _best(
+            store, [text.nearest(s, query, top, left_out) for s in segments], top
+        ):
             theirs = _features(store, record)
             why = _copy_reasons(query.sketch, theirs.sketch) if query.sketch else []
-            if terms := text.shared_terms(query, theirs, _NAMED):
+            if terms := text.shared_terms(query, theirs, NAMED):
                 why.append(f"terms: {', '.join(spelling[key] for key in terms)}")
             results.append(Near(record, min(score, 1.0), why))
     return results
@@ -122,20 +113,19 @@ def _copy_reasons(ours: "Sketch", theirs: "Sketch") -> list[str]:
     return [f"text: about {shares.b_in_a:.0%} of it is in the query"]
 
 
-def _best(
-    store: Store, segments: Iterable[Segment], search: Callable[[Segment], list[tuple[float, int]]], top: int
-) -> list[tuple[float, Record]]:
-    found = list(chain.from_iterable(map(search, segments)))
-    named = zip(found, records.by_harness(store, [harness for _, harness in found]), strict=True)
-    return sorted(((score, record) for (score, _), record in named), key=lambda e: (-e[0], e[1].name))[:top]
+def _best(store: Store, by_segment: list[list[M]], top: int) -> list[tuple[Record, M]]:
+    matches = list(chain.from_iterable(by_segment))
+    found = list(zip(records.by_harness(store, [match.harness for match in matches]), matches, strict=True))
+    return sorted(found, key=lambda pair: (-pair[1].score, pair[0].name))[:top]
 
 
 def _genome_index(store: Store) -> list[Segment]:
     def build(position: int, _: Arrays | None) -> dict[str, Array]:
         with store.reading() as db:
             changed = records.changed_since(db, position)
+            derived = ((record, fingerprint_of(store, record)) for record in changed)
             return genome.build(
-                (record.harness, profile(*fingerprint_of(store, record))) for record in changed
+                (record.harness, profile(*found), found.external) for record, found in derived
             )
 
     return current(store, "genome", build)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from homolog.measure.formula import DIGITS, Weights, components, profile, verdict_for
+from homolog.measure.formula import DIGITS, Profile, Weights, components, profile, verdict_for
 from homolog.model.errors import SourceError, UsageError
 from homolog.model.harness import Harness, Json
 from homolog.ops import nearest
@@ -15,6 +15,9 @@ from homolog.store import records
 from homolog.store.database import Store, StoreLike, opened
 
 By = Literal["genome", "content", "text"]
+
+_HALF_STEP = 10.0**-DIGITS / 2
+_NOISE = 1e-9
 
 
 class Hit(NamedTuple):
@@ -77,11 +80,10 @@ def search(
                 raise SourceError(f"the store at {stored.path} is empty; {HOW_TO_FILL}")
             if source is None or harness is None:
                 return _by_text(stored, str(text), top)
-            if by == "content" and not harness.inventory:
-                raise UsageError(f"{harness.name} is a fingerprint without text; search it --by genome")
             if by is None and weights is None and harness.inventory and nearest.with_text(stored):
                 by = "content"
-            return _by_harness(stored, harness, own_entries(stored, source, harness), by, scaled, top)
+            rank = _by_content if by == "content" else _by_genome
+            return rank(stored, harness, own_entries(stored, source, harness), scaled, top)
 
 
 def own_entries(store: Store, source: Source, harness: Harness) -> list[int]:
@@ -91,42 +93,67 @@ def own_entries(store: Store, source: Source, harness: Harness) -> list[int]:
     name, place = storable(harness.name), storable(harness.source)
     if isinstance(source, Mapping) and isinstance(source.get("source"), str):
         place = storable(source["source"])
-    if (named := records.find(store, name)) and (place, harness.fingerprint) == (
-        named.source,
-        named.fingerprint,
-    ):
-        return [named.harness]
-    if named and named.identity == records.identity_of("", name) and named.fingerprint == harness.fingerprint:
-        return [named.harness]
-    return records.read_from(store, place, None if place else name)
+    own = records.read_from(store, place, None if place else name)
+    # A line of JSON Lines is known by its name, not by its file.
+    if place and (line := records.by_harness(store, records.read_from(store, "", name))):
+        own += [record.harness for record in line if record.fingerprint == harness.fingerprint]
+    return own
 
 
-def _by_harness(
-    store: Store, harness: Harness, own: list[int], by: str | None, weights: Weights, top: int
-) -> Search:
+def _by_genome(store: Store, harness: Harness, own: list[int], weights: Weights, top: int) -> Search:
     ours, external = profile(*harness.fingerprint), harness.fingerprint.external
-    inventory = harness.inventory if by == "content" else None
-    if inventory:
-        found, warnings = nearest.by_content(store, inventory, top, own), _without_text(store)
-    else:
-        found, warnings = nearest.by_genome(store, ours, weights, top, own), []
     hits = []
-    for record, score, why in found:
+    for record, match in nearest.by_genome(store, ours, weights, top, own):
+        overall = round(match.score + _NOISE, DIGITS)
+        if overall - match.score > _HALF_STEP - _NOISE:  # Which way it rounds is for the pairwise sum to say.
+            overall = _overall(ours, profile(*nearest.fingerprint_of(store, record)), weights)
+        why = _named("roles:", match.roles) + _named("same", match.labels) or ["nearest in its scores alone"]
+        hit = Hit(record.name, record.key, record.source, overall, overall, why, match.external, False)
+        hits.append(_qualified(hit, external, match.incomplete or bool(ours.problems)))
+    return Search(harness.name, "genome", hits, list(ours.problems))
+
+
+def _by_content(store: Store, harness: Harness, own: list[int], weights: Weights, top: int) -> Search:
+    if not harness.inventory:
+        raise UsageError(f"{harness.name} is a fingerprint without text; search it --by genome")
+    ours = profile(*harness.fingerprint)
+    hits = []
+    for record, score, why in nearest.by_content(store, harness.inventory, top, own):
         fingerprint = nearest.fingerprint_of(store, record)
-        theirs, mixed = profile(*fingerprint), fingerprint.external != external
-        overall = round(weights.blend(*components(ours, theirs)), DIGITS)
-        if inventory:
-            why = [*why, *nearest.role_reasons(ours, theirs)] or [
-                "related topics" if score else "nothing in common"
-            ]
-        else:
-            score, why = overall, nearest.shape_reasons(ours, theirs)
-        if mixed:
-            why.append("another producer's fingerprint: its numbers mean other things")
-        degraded = mixed or bool(ours.problems or theirs.problems)
-        where = record.name, record.key, record.source
-        hits.append(Hit(*where, round(score, DIGITS), overall, why, external != mixed, degraded))
-    return Search(harness.name, "content" if inventory else "genome", hits, [*ours.problems, *warnings])
+        theirs = profile(*fingerprint)
+        overall = _overall(ours, theirs, weights)
+        why += _named("roles:", sorted(ours.roles & theirs.roles) if ours.roles and theirs.roles else [])
+        why = why or ["related topics" if score else "nothing in common"]
+        hit = Hit(
+            record.name,
+            record.key,
+            record.source,
+            round(score, DIGITS),
+            overall,
+            why,
+            fingerprint.external,
+            False,
+        )
+        hits.append(_qualified(hit, harness.fingerprint.external, bool(ours.problems or theirs.problems)))
+    return Search(harness.name, "content", hits, _without_text(store))
+
+
+def _overall(a: Profile, b: Profile, weights: Weights) -> float:
+    return float(round(weights.blend(*components(a, b)), DIGITS))
+
+
+def _qualified(hit: Hit, query_external: bool, incomplete: bool) -> Hit:
+    if hit.external != query_external:
+        return hit._replace(
+            degraded=True, why=[*hit.why, "the producers differ, so the scores mean different things"]
+        )
+    return hit._replace(degraded=True) if incomplete else hit
+
+
+def _named(lead: str, names: list[str]) -> list[str]:
+    if len(names) > nearest.NAMED:
+        return [f"{lead} {', '.join(names[: nearest.NAMED])} and {len(names) - nearest.NAMED} more"]
+    return [f"{lead} {', '.join(names)}"] if names else []
 
 
 def _by_text(store: Store, text: str, top: int) -> Search:

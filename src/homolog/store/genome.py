@@ -1,166 +1,171 @@
 """The exact nearest fingerprints under the formula, without scoring most of them.
 
-Each label and each role has a bitmap of the rows that hold it. Adding up the query's bitmaps, 64 rows to a
-machine word, sorts every row into a class by how many labels and how many roles it shares. A class bounds
-its rows' scores, so classes are scored best first until none that is left can reach the top k.
+Rows are sorted by their labels and cut into pieces: runs that have the same labels and lie within one 64-bit
+word of a bitmap. Each role has a bitmap of the rows that hold it. A search takes the pieces that match four
+labels, then three, and so on. Adding up the query's bitmaps over those pieces counts each row's shared roles,
+64 rows at a time. The two counts bound a row's score, and only rows that can reach the top k are scored.
 """
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, reduce
 from hashlib import blake2b
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
 from homolog.measure.formula import CATEGORICAL, NUMERIC, Profile, Weights
+from homolog.store import bitmaps
 from homolog.store.arrayfile import Array, Arrays
 from homolog.store.segments import Segment, locate
 
-TIE_DIGITS = 12  # Scores that agree this far are equal, whatever the order in which they were summed.
-_SLACK = 10.0**-TIE_DIGITS
-_ROLE = len(CATEGORICAL)
-_NO_ROLES = _ROLE + 1
+_TIE_DIGITS = 12  # Scores that agree this far are equal, whatever the order in which they were summed.
+_LABELS = len(CATEGORICAL)
+_NO_ROLES = 0  # Two empty topologies are as alike as two with the same one role, so this is that role's key.
+_FEW = 128  # Scoring the rows of this many pieces costs about as much as narrowing them down.
 
 
-def build(profiles: Iterable[tuple[int, Profile]]) -> dict[str, Array]:
-    """Lay out (harness id, profile) pairs. Of rows with equal scores, the earlier ranks first."""
-    harnesses, directions, labels, roles, keys = array("q"), array("d"), array("B"), array("I"), array("Q")
-    for harness, profile in profiles:
-        own_labels, own_roles = _keys(profile)
+class Match(NamedTuple):
+    score: float  # The formula's, to 12 decimals.
+    harness: int
+    labels: list[str]  # The fields in which it agrees with the query.
+    roles: list[str]  # Those that it shares with the query.
+    external: bool
+    incomplete: bool  # Whether it has a missing or invalid value.
+
+
+def build(rows: Iterable[tuple[int, Profile, bool]]) -> dict[str, Array]:
+    """Lay out (harness id, profile, external) rows. Of two with equal scores, the earlier ranks first."""
+    harnesses, directions, flags = array("q"), array("d"), array("B")
+    labels, roles, role_counts = array("Q"), array("Q"), array("I")
+    for harness, profile, external in rows:
         harnesses.append(harness)
         directions.extend(profile.direction)
-        labels.append(len(own_labels))
-        roles.append(len(own_roles))
-        keys.extend(own_labels + own_roles)
+        flags.extend((external, bool(profile.problems)))
+        labels.extend(_key(label or "") for label in profile.labels)
+        roles.extend(own := _role_keys(profile).values())
+        role_counts.append(len(own))
+
+    label_keys, label_ids = np.unique(np.array(labels), return_inverse=True)
+    columns = label_ids.astype(np.min_scalar_type(len(label_keys))).reshape(-1, _LABELS).T
+    order = np.lexsort(columns)
+    columns, numbers = columns[:, order], np.arange(len(order), dtype=np.uint32)
+    firsts = np.flatnonzero((numbers % 64 == 0) | (columns != np.roll(columns, 1, axis=1)).any(axis=0))
+    holders = order.argsort().astype(np.uint32).repeat(role_counts)
     return {
-        "harness": np.array(harnesses, np.int64),
-        "direction": np.frombuffer(directions).reshape(-1, len(NUMERIC)),
-        "role_count": np.maximum(np.array(roles), 1),  # An invalid topology is one role that nothing shares.
-        **_bitmaps(np.array(keys, np.uint64), np.add(labels, roles, dtype=np.intp)),
+        "harness": np.array(harnesses, np.int64)[order],
+        "rank": order.astype(np.uint32),
+        "direction": np.frombuffer(directions).reshape(-1, len(NUMERIC))[order],
+        "flags": np.array(flags, bool).reshape(-1, 2)[order],
+        "role_count": np.maximum(role_counts, 1)[order],  # An invalid topology is a role that nothing shares.
+        "label_key": label_keys,
+        "piece_first": firsts,
+        "piece_labels": np.ascontiguousarray(columns[:, firsts]),
+        "piece_bits": bitmaps.words(numbers, firsts),
+        **bitmaps.build(np.array(roles), holders, len(order)),
     }
 
 
 def nearest(
     segment: Segment, query: Profile, weights: Weights, top: int, left_out: Sequence[int]
-) -> list[tuple[float, int]]:
-    """Return the best `top` of a segment, as (score, harness id)."""
-    arrays, (labels, roles) = segment.arrays, _keys(query)
-    alive = _all_but(segment.hidden(left_out), segment.size)
-    label_tally, role_tally = _Tally(arrays, labels, alive), _Tally(arrays, roles, alive)
-    classes = [
-        (weights.blend(1, matches / len(CATEGORICAL), shared / max(len(roles), 1)), matches, shared)
-        for matches in range(label_tally.most + 1)
-        for shared in range(role_tally.most + 1)
-    ]
-    scores, best, floor = np.empty(0), np.empty(0, np.intp), -np.inf
-    for bound, matches, shared in sorted(classes, reverse=True):
-        if bound < floor:
+) -> list[Match]:
+    """Return the best `top` of a segment."""
+    search = _Search(segment.arrays, query, weights, top, segment.hidden(left_out))
+    matches = reduce(np.add, search.agreeing.view(np.uint8))
+    for count in range(_LABELS, -1, -1):
+        if search.roles_needed(count / _LABELS) is None:
             break
-        rows = _rows(label_tally.exactly(matches) & role_tally.exactly(shared))
-        if not len(rows):
-            continue
-        categorical = matches / len(CATEGORICAL)
-        jaccard = shared / (arrays["role_count"][rows] + float(len(roles) - shared))
-        hopeful = weights.blend(1, categorical, jaccard) >= floor
-        rows = rows[hopeful]
-        found = weights.blend(_cosines(arrays["direction"], rows, query), categorical, jaccard[hopeful])
-        good = found >= floor
-        scores, best = best_of(
-            np.append(scores, found[good].round(TIE_DIGITS)), np.append(best, rows[good]), top
-        )
-        if len(scores) == top:
-            floor = scores[-1] - _SLACK
-    return list(zip(scores.tolist(), arrays["harness"][best].tolist(), strict=True))
+        if len(pieces := (matches == count).nonzero()[0]):
+            search.examine(pieces, count / _LABELS)
+    return search.results()
 
 
-def best_of(scores: Array, rows: Array, top: int) -> tuple[Array, Array]:
-    """Keep the `top` highest scores, in order; of equal ones, the earlier row first."""
-    if len(scores) > 4 * top:
-        kept = scores >= np.partition(scores, -top)[-top]
-        scores, rows = scores[kept], rows[kept]
-    order = np.lexsort((rows, -scores))[:top]
-    return scores[order], rows[order]
+class _Search:
+    def __init__(self, arrays: Arrays, query: Profile, weights: Weights, top: int, hidden: Array) -> None:
+        self.arrays, self.query, self.weights, self.top, self.hidden = arrays, query, weights, top, hidden
+        self.vector = np.array(query.direction)
+        self.role_keys = _role_keys(query)
+        self.bitmaps = bitmaps.look_up(arrays, self.role_keys)
+        known, labels = arrays["label_key"], arrays["piece_labels"]
+        ids = [bitmaps.place_of(known, _key(label)) if label else None for label in query.labels]
+        wanted = np.array([[len(known) if id is None else id] for id in ids], labels.dtype)
+        self.agreeing: Array = labels == wanted  # For each field and piece.
+        self.scores, self.rows = np.empty(0), np.empty(0, np.intp)
+        self.floor = -1.0  # What a row must score to be worth keeping.
+
+    def roles_needed(self, categorical: float) -> int | None:
+        """Return the fewest shared roles with which a row could reach the floor, if any number would do."""
+        ours = len(self.role_keys) or 1
+        for shared in range(len(self.bitmaps) + 1):
+            if self.weights.blend(1, categorical, shared / ours) >= self.floor:
+                return shared
+        return None
+
+    def examine(self, pieces: Array, categorical: float) -> None:
+        places, waiting = self.arrays["piece_first"].take(pieces) >> 6, self.arrays["piece_bits"].take(pieces)
+        tally = bitmaps.Tally([bitmap.take(places) for bitmap in self.bitmaps.values()])
+        while (needed := self.roles_needed(categorical)) is not None:
+            # When many rows qualify, those with the most shared roles go first and raise the floor.
+            chosen, asked = tally.at_least(needed, waiting), needed
+            while np.count_nonzero(chosen) > _FEW + self.top:
+                narrower = tally.at_least(asked + 1, waiting)
+                if np.count_nonzero(narrower) < self.top:
+                    break
+                chosen, asked = narrower, asked + 1
+            words, bits = bitmaps.members(chosen)
+            if len(words):
+                self._score(places.take(words) * 64 + bits, categorical, tally.of(words, bits))
+            if asked == needed:
+                return
+            waiting = waiting ^ chosen
+
+    def results(self) -> list[Match]:
+        arrays, rows = self.arrays, self.rows
+        pieces = arrays["piece_first"].searchsorted(rows, "right") - 1
+        columns = [rows, self.scores, arrays["harness"].take(rows), arrays["flags"].take(rows, axis=0)]
+        columns.append(self.agreeing.take(pieces, axis=1).T)
+        held = sorted(self.bitmaps.items()) if self.query.roles else []
+        matches = []
+        for row, score, harness, flags, agreeing in zip(
+            *(column.tolist() for column in columns), strict=True
+        ):
+            word, bit = row >> 6, 1 << (row & 63)
+            roles = [role for role, bitmap in held if bitmap.item(word) & bit]
+            matches.append(Match(score, harness, list(compress(CATEGORICAL, agreeing)), roles, *flags))
+        return matches
+
+    def _score(self, rows: Array, categorical: float, shared: Array) -> None:
+        jaccard = shared / (self.arrays["role_count"].take(rows) - shared + len(self.role_keys))
+        if len(rows) > _FEW:
+            hopeful = (self.weights.blend(1, categorical, jaccard) >= self.floor).nonzero()[0]
+            rows, jaccard = rows.take(hopeful), jaccard.take(hopeful)
+        directions = self.arrays["direction"].take(rows, axis=0)
+        # A zero vector is like another zero vector, and like nothing else.
+        cosines = directions @ self.vector if any(self.query.direction) else ~directions.any(axis=1)
+        scores = self.weights.blend(cosines, categorical, jaccard)
+        if len(self.hidden):
+            scores[locate(self.hidden, rows)[0]] = -np.inf
+        if len(scores) > _FEW + self.top:
+            self._raise_floor(np.partition(scores, -self.top)[-self.top])
+        if len(good := (scores >= self.floor).nonzero()[0]):
+            scores = np.concatenate((self.scores, scores.take(good).round(_TIE_DIGITS)))
+            rows = np.concatenate((self.rows, rows.take(good)))
+            order = np.lexsort((self.arrays["rank"].take(rows), -scores))[: self.top]
+            self.scores, self.rows = scores.take(order), rows.take(order)
+            if len(order) == self.top:
+                self._raise_floor(self.scores[-1])
+
+    def _raise_floor(self, score: float) -> None:
+        self.floor = max(self.floor, float(score) - 2 * 10.0**-_TIE_DIGITS)
 
 
-class _Tally:
-    """For every row at once, how many of some keys it has: a binary counter with a bitmap for each digit."""
-
-    def __init__(self, arrays: Arrays, keys: Sequence[int], alive: Array) -> None:
-        self._alive = alive
-        self._digits: list[Array] = []
-        self.most = 0
-        self.exactly = cache(self._exactly)
-        for carry in _bitmaps_of(arrays, keys, len(alive)):
-            self.most += 1
-            for place, digit in enumerate(self._digits):
-                self._digits[place], carry = digit ^ carry, digit & carry
-            if self.most.bit_length() > len(self._digits):
-                self._digits.append(carry)
-
-    def _exactly(self, count: int) -> Array:
-        bitmap = self._alive
-        for place, digit in enumerate(self._digits):
-            bitmap = bitmap & (digit if count >> place & 1 else ~digit)
-        return bitmap
-
-
-def _keys(profile: Profile) -> tuple[list[int], list[int]]:
-    labels = [_key(field, label) for field, label in enumerate(profile.labels) if label is not None]
-    if profile.roles == frozenset():  # Two empty topologies are as alike as two with the same one role.
-        return labels, [_key(_NO_ROLES, "")]
-    return labels, [_key(_ROLE, role) for role in profile.roles or ()]
+def _role_keys(profile: Profile) -> dict[str, int]:
+    if profile.roles == frozenset():
+        return {"": _NO_ROLES}
+    return {role: _key(role) for role in profile.roles or ()}
 
 
 @lru_cache(maxsize=2**16)
-def _key(field: int, value: str) -> int:
-    return int.from_bytes(blake2b(f"{field}{value}".encode(errors="surrogatepass"), digest_size=8).digest())
-
-
-def _bitmaps(keys: Array, per_row: Array) -> dict[str, Array]:
-    """Make each key's bitmap. Only its words that are not zero are kept, each with its place."""
-    order = keys.argsort(kind="stable")
-    keys, rows = keys[order], np.arange(len(per_row), dtype=np.uint32).repeat(per_row)[order]
-    places = rows >> 6
-    firsts = np.flatnonzero(np.append(len(keys) > 0, (keys[1:] != keys[:-1]) | (places[1:] != places[:-1])))
-    distinct, starts = np.unique(keys[firsts], return_index=True)
-    return {
-        "key": distinct,
-        "start": np.append(starts, len(firsts)),
-        "place": places[firsts],
-        "word": np.bitwise_or.reduceat(np.uint64(1) << (rows & 63), firsts).astype("<u8"),
-    }
-
-
-def _bitmaps_of(arrays: Arrays, keys: Sequence[int], length: int) -> Iterator[Array]:
-    places = locate(arrays["key"], np.array(keys, np.uint64))[1]
-    for start, end in zip(
-        arrays["start"][places].tolist(), arrays["start"][places + 1].tolist(), strict=True
-    ):
-        if end - start == length:
-            yield arrays["word"][start:end]
-        else:
-            bitmap = np.zeros(length, "<u8")
-            bitmap[arrays["place"][start:end].astype(np.intp)] = arrays["word"][start:end]
-            yield bitmap
-
-
-def _all_but(rows: Array, size: int) -> Array:
-    bitmap = np.full(size // 64 + 1, 2**64 - 1, "<u8")
-    bitmap[-1] = (1 << size % 64) - 1
-    np.bitwise_and.at(bitmap, rows >> 6, ~(np.uint64(1) << (rows & 63).astype(np.uint64)))
-    return bitmap[: -(-size // 64)]
-
-
-def _rows(bitmap: Array) -> Array:
-    places = (bitmap != 0).nonzero()[0]
-    bits = np.unpackbits(bitmap[places].view(np.uint8), bitorder="little").view(bool).nonzero()[0]
-    return np.asarray(places[bits >> 6] << 6 | bits & 63)
-
-
-def _cosines(directions: Array, rows: Array, query: Profile) -> Array:
-    if not any(query.direction):  # A zero vector is like another zero vector, and like nothing else.
-        return np.asarray(~directions[rows].any(axis=1))
-    vector = np.array(query.direction)
-    if len(rows) > len(directions) // 8:  # Reading every row in order is quicker than picking this many.
-        return np.asarray((directions @ vector)[rows])
-    return np.asarray(directions.take(rows, axis=0) @ vector)
+def _key(name: str) -> int:
+    return int.from_bytes(blake2b(name.encode(errors="surrogatepass"), digest_size=8).digest())

@@ -83,8 +83,11 @@ def find(store: Store, name_or_key: str) -> Record | None:
 
 def by_harness(store: Store, harnesses: Iterable[int]) -> list[Record]:
     """Return the newest record of each of these harnesses, in the order given."""
-    with store.reading() as db:
-        return [Record(*db.execute(f"{_NEWEST} WHERE h.id = ?", [id]).fetchone()) for id in harnesses]
+    query = f"""
+        SELECT {_COLUMNS} FROM json_each(?)
+        CROSS JOIN harnesses h ON h.id = value CROSS JOIN records r ON r.id = h.newest
+    """
+    return _select(store, query, str(list(harnesses)))
 
 
 def read_from(store: Store, origin: str, name: str | None = None) -> list[int]:

@@ -50,8 +50,8 @@ class Segment(NamedTuple):
         return self.arrays["id_rows"][locate(self.arrays["ids"], harnesses)[1]].astype(np.intp)
 
     def hidden(self, left_out: Sequence[int]) -> Array:
-        """Return the rows that a search must not find."""
-        return np.append(self.dead, self.rows_of(np.array(left_out, np.int64))) if left_out else self.dead
+        """Return the rows that a search must not find, in order."""
+        return np.sort(np.append(self.dead, self.rows_of(np.array(left_out)))) if left_out else self.dead
 
 
 def current(store: Store, kind: str, build: Builder) -> list[Segment]:
@@ -136,10 +136,9 @@ def _catch_up(folder: _Folder, intact: dict[str, Segment], head: int, build: Bui
         chain.append(folder.keep(reached, head, arrays))
         folder.tidy(chain)
 
-    later = np.empty(0, np.int64)
-    for place, segment in reversed(list(enumerate(chain))):
-        chain[place] = segment._replace(dead=np.unique(segment.rows_of(later)))
-        later = np.append(later, segment.arrays["changed"])
+    for place, segment in enumerate(chain[:-1]):
+        changed_later = np.concatenate([later.arrays["changed"] for later in chain[place + 1 :]])
+        chain[place] = segment._replace(dead=np.unique(segment.rows_of(changed_later)))
     return chain
 
 

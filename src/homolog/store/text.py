@@ -33,6 +33,11 @@ class Query(NamedTuple):
     sketch: Sketch | None = None
 
 
+class Match(NamedTuple):
+    score: float
+    harness: int
+
+
 def build(harnesses: Iterable[tuple[int, Features]], first: Arrays | None) -> dict[str, Array]:
     """Lay out (harness id, features) pairs. Of rows with equal scores, the earlier ranks first."""
     pairs = list(harnesses)
@@ -74,8 +79,8 @@ def about(first: Segment, terms: dict[int, float]) -> Query:
     return Query(keys, _unit(_Rarity(first.arrays)(keys) * list(terms.values()))[0])
 
 
-def nearest(segment: Segment, query: Query, top: int, left_out: Sequence[int]) -> list[tuple[float, int]]:
-    """Return the best `top` of a segment, as (score, harness id). By words, a row with none is no result."""
+def nearest(segment: Segment, query: Query, top: int, left_out: Sequence[int]) -> list[Match]:
+    """Return the best `top` of a segment. By words, a row with none is no result."""
     arrays = segment.arrays
     scores = Postings.within(arrays, "term").add_up(query.keys, query.weights)
     if query.topics is None or query.sketch is None:
@@ -91,7 +96,7 @@ def nearest(segment: Segment, query: Query, top: int, left_out: Sequence[int]) -
         floor = max(floor, np.partition(sample, -top)[-top])
     rows = (scores >= floor).nonzero()[0]
     rows = rows[np.argsort(-scores[rows], kind="stable")[:top]]
-    return list(zip(scores[rows].tolist(), arrays["harness"][rows].tolist(), strict=True))
+    return list(map(Match, scores[rows].tolist(), arrays["harness"][rows].tolist()))
 
 
 def shared_terms(query: Query, features: Features, most: int) -> list[int]:
