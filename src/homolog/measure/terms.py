@@ -22,7 +22,19 @@ _COMMON = """
 """
 STOP_WORDS = frozenset(_COMMON.split())
 
-_SUFFIXES = ("ization", "isation", "ation", "ment", "ing", "ion", "ate", "ize", "ise", "er", "or", "ed")
+_SUFFIXES = (
+    "ing",
+    "ed",
+    "ion",
+    "er",
+    "or",
+    "e",
+    "y",
+    "i",
+    "at",
+    "iz",
+    "ment",
+)  # In the order that they come off.
 _SHORTEST_STEM = 4
 
 
@@ -53,7 +65,4 @@ def stem(word: str) -> str:
     for suffix in _SUFFIXES:
         if word.endswith(suffix) and len(word) - len(suffix) >= _SHORTEST_STEM:
             word = word.removesuffix(suffix)
-            break
-    while len(word) > _SHORTEST_STEM and (word[-1] in "eiy" or word[-1] == word[-2]):
-        word = word[:-1]
-    return word
+    return word[:-1] if len(word) > _SHORTEST_STEM and word[-1] == word[-2] else word

@@ -7,9 +7,11 @@ from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
+from homolog.measure.formula import CATEGORICAL, NUMERIC
 from homolog.model.errors import SourceError
-from homolog.model.harness import Harness
+from homolog.model.harness import Harness, Json
 from homolog.ops.documents import from_document
+from homolog.read.secrets import SECRET, mask, mask_setting
 from homolog.store import records
 from homolog.store.changes import Entry, add
 from homolog.store.database import Store, StoreLike, opened
@@ -17,6 +19,7 @@ from homolog.store.records import Record, identity_of
 
 HOW_TO_FILL = "add harnesses with `homolog index FOLDER...`"
 
+_NAMES = {*CATEGORICAL, "agent_topology", "repo"}
 _compact = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -72,7 +75,9 @@ def to_entry(
 ) -> Entry:
     """Do all the work of storing a harness that needs no store, so that other processes can share it."""
     name, source = storable(harness.name) or "unnamed", storable(harness.source)
-    fingerprint = _compact(masked(harness.fingerprint.to_json()))
+    fingerprint = _compact(
+        {"genome": _masked(harness.fingerprint.genome), "score": _masked(harness.fingerprint.score)}
+    )
     audit, features = b"", None
     if harness.inventory or harness.worst or harness.findings:
         from homolog.ops.audits import to_document
@@ -90,29 +95,34 @@ def to_entry(
         blake2b(fingerprint.encode() + audit, digest_size=16).digest(),
         fingerprint,
         features,
-        None if extra is None else _compact(masked(extra)),
+        None if extra is None else _compact(mask_setting((), extra)),
         zlib.compress(audit, 3) if audit else None,
         key and storable(key),
         stored_at,
     )
 
 
-def masked(value: Any) -> Any:
-    """Mask the secrets in JSON that did not come through the readers."""
-    if isinstance(value, str):
-        return storable(value)
-    if isinstance(value, int | float | None):
-        return value
-    if isinstance(value, Mapping):
-        return {storable(str(key)): masked(entry) for key, entry in value.items()}
-    if isinstance(value, set | frozenset):
-        value = sorted(value, key=str)
-    return list(map(masked, value)) if isinstance(value, list | tuple) else None
+def _masked(part: Mapping[str, Any]) -> Json:
+    """Mask the genome or the score of a fingerprint, which may come from anywhere and hold anything."""
+    masked: Json = {}
+    for field, value in part.items():
+        if field in NUMERIC and type(value) in (int, float) and abs(value) < 1e300:
+            masked[field] = value
+        elif field in _NAMES and isinstance(value, str):
+            masked[field] = storable(value)
+        elif field in _NAMES and isinstance(value, list | tuple | set | frozenset):
+            names = sorted(value, key=str) if isinstance(value, set | frozenset) else value
+            masked[field] = [storable(name) if isinstance(name, str) else None for name in names]
+        else:
+            masked |= mask_setting((), {field: value})
+    return masked
 
 
 @lru_cache(maxsize=2**14)
-def storable(text: str) -> str:
-    """Mask a string's secrets, and spell out the bytes of a file name that is not UTF-8."""
-    from homolog.read.secrets import mask
+def storable(name: str) -> str:
+    """Make a name, path or URL fit to store: credentials masked, and bytes that are not UTF-8 spelt out.
 
-    return mask(text).encode(errors="backslashreplace").decode()
+    What merely looks random stays, since it may be all that tells two names apart.
+    """
+    masked = mask(name)
+    return (masked if SECRET in masked or "://" in name else name).encode(errors="backslashreplace").decode()

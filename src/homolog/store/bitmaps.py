@@ -56,11 +56,12 @@ def place_of(keys: Array, key: int) -> int | None:
     return place if place < len(keys) and keys.item(place) == key else None
 
 
-def members(bitmap: Array) -> tuple[Array, Array]:
-    """Return the word and the bit of each row in a bitmap."""
-    places = (bitmap != 0).nonzero()[0]
-    bits = np.unpackbits(bitmap.take(places).view(np.uint8), bitorder="little").view(bool).nonzero()[0]
-    return places.take(bits >> 6), bits & 63
+def members(bitmap: Array) -> Array:
+    """Return the positions of a bitmap's set bits."""
+    octets = bitmap.view(np.uint8)
+    places = (octets != 0).nonzero()[0]
+    bits = np.unpackbits(octets.take(places), bitorder="little").view(bool).nonzero()[0]
+    return np.asarray(places.take(bits >> 3) << 3 | bits & 7)
 
 
 class Tally:
@@ -92,9 +93,11 @@ class Tally:
                 enough = enough | digit
         return among if enough is None else among & enough
 
-    def of(self, places: Array, bits: Array) -> Array:
-        """Read the counts of single rows, given as `members` gives them."""
-        counts = np.zeros(len(places), np.int64)
+    def of(self, positions: Array) -> Array:
+        """Read the counts of single rows."""
+        counts = np.zeros(len(positions), np.min_scalar_type(1 << len(self._digits)))
+        octets, shifts = positions >> 3, positions.astype(np.uint8) & 7
         for digit in reversed(self._digits):
-            counts += counts + (digit.view(np.int64).take(places) >> bits & 1)
+            counts += counts
+            counts += digit.view(np.uint8).take(octets) >> shifts & 1
         return counts

@@ -14,7 +14,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from typing import Any, Self
 from urllib.parse import quote
 
@@ -68,6 +68,7 @@ class Store:
         self.loaded: dict[str, Any] = {}  # What was derived from it and is in use, by kind.
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
+        self._held: dict[int, sqlite3.Connection] = {}  # The thread that is in a transaction, and on what.
         with self.reading():
             pass
 
@@ -87,18 +88,23 @@ class Store:
                 self._connection.close()
                 self._connection = None
 
-    @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
+    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
         """Hold one unchanging view of the store. A store that does not exist yet reads as empty."""
+        held = self._held.get(threading.get_ident())
+        return nullcontext(held) if held else self._read()
+
+    @contextmanager
+    def _read(self) -> Iterator[sqlite3.Connection]:
         with self._lock, self._explained():
             if self._connection is None and self._exists():
                 self._connection = self._connect()
             if self._connection is None:
                 with closing(sqlite3.connect(":memory:")) as empty:
                     empty.executescript(_SCHEMA)
-                    yield empty
+                    with self._transaction(empty, "DEFERRED"):
+                        yield empty
             else:
-                with _transaction(self._connection, "DEFERRED"):
+                with self._transaction(self._connection, "DEFERRED"):
                     yield self._connection
 
     @contextmanager
@@ -111,7 +117,7 @@ class Store:
                 self._connection = self._connect()
             if not self._connection.in_transaction:
                 _write_ahead(self._connection)
-            with _transaction(self._connection, "IMMEDIATE"):
+            with self._transaction(self._connection, "IMMEDIATE"):
                 yield self._connection
 
     def _exists(self) -> bool:
@@ -141,7 +147,7 @@ class Store:
 
     def _create(self) -> None:
         os.makedirs(os.path.dirname(self.path), exist_ok=True)
-        with closing(_open(self.path, "mode=rwc")) as connection, _transaction(connection, "IMMEDIATE"):
+        with closing(_open(self.path, "mode=rwc")) as connection, self._transaction(connection, "IMMEDIATE"):
             if not connection.execute(
                 "SELECT 1 FROM sqlite_master"
             ).fetchone():  # Another writer may be first.
@@ -158,6 +164,19 @@ class Store:
     def _access(self) -> str:
         writable = os.access(self.path, os.W_OK) and os.access(os.path.dirname(self.path), os.W_OK)
         return "mode=rw" if writable else _untouched(self.path)
+
+    @contextmanager
+    def _transaction(self, connection: sqlite3.Connection, kind: str) -> Iterator[None]:
+        if connection.in_transaction:
+            yield
+            return
+        connection.execute(f"BEGIN {kind}")
+        outer, self._held = self._held, {threading.get_ident(): connection}
+        try:
+            with connection:
+                yield
+        finally:
+            self._held = outer
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -203,16 +222,6 @@ def _open(path: str, access: str) -> sqlite3.Connection:
     return sqlite3.connect(
         uri, timeout=PATIENCE_SECONDS, isolation_level=None, check_same_thread=False, uri=True
     )
-
-
-@contextmanager
-def _transaction(connection: sqlite3.Connection, kind: str) -> Iterator[None]:
-    if connection.in_transaction:
-        yield
-        return
-    connection.execute(f"BEGIN {kind}")
-    with connection:
-        yield
 
 
 def _write_ahead(connection: sqlite3.Connection) -> None:

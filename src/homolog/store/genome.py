@@ -23,7 +23,7 @@ from homolog.store.segments import Segment, locate
 _TIE_DIGITS = 12  # Scores that agree this far are equal, whatever the order in which they were summed.
 _LABELS = len(CATEGORICAL)
 _NO_ROLES = 0  # Two empty topologies are as alike as two with the same one role, so this is that role's key.
-_FEW = 128  # Scoring the rows of this many pieces costs about as much as narrowing them down.
+_FEW = 64  # Scoring the rows of this many pieces costs about as much as narrowing them down.
 
 
 class Match(NamedTuple):
@@ -52,13 +52,14 @@ def build(rows: Iterable[tuple[int, Profile, bool]]) -> dict[str, Array]:
     order = np.lexsort(columns)
     columns, numbers = columns[:, order], np.arange(len(order), dtype=np.uint32)
     firsts = np.flatnonzero((numbers % 64 == 0) | (columns != np.roll(columns, 1, axis=1)).any(axis=0))
+    counts = np.maximum(role_counts, 1)  # An invalid topology counts as one role that nothing shares.
     holders = order.argsort().astype(np.uint32).repeat(role_counts)
     return {
         "harness": np.array(harnesses, np.int64)[order],
         "rank": order.astype(np.uint32),
         "direction": np.frombuffer(directions).reshape(-1, len(NUMERIC))[order],
         "flags": np.array(flags, bool).reshape(-1, 2)[order],
-        "role_count": np.maximum(role_counts, 1)[order],  # An invalid topology is a role that nothing shares.
+        "role_count": counts.astype(np.min_scalar_type(counts.max(initial=1)))[order],
         "label_key": label_keys,
         "piece_first": firsts,
         "piece_labels": np.ascontiguousarray(columns[:, firsts]),
@@ -113,9 +114,8 @@ class _Search:
                 if np.count_nonzero(narrower) < self.top:
                     break
                 chosen, asked = narrower, asked + 1
-            words, bits = bitmaps.members(chosen)
-            if len(words):
-                self._score(places.take(words) * 64 + bits, categorical, tally.of(words, bits))
+            if len(found := bitmaps.members(chosen)):
+                self._score(places.take(found >> 6) << 6 | found & 63, categorical, tally.of(found))
             if asked == needed:
                 return
             waiting = waiting ^ chosen
@@ -136,7 +136,7 @@ class _Search:
         return matches
 
     def _score(self, rows: Array, categorical: float, shared: Array) -> None:
-        jaccard = shared / (self.arrays["role_count"].take(rows) - shared + len(self.role_keys))
+        jaccard = shared / (self.arrays["role_count"].take(rows) - shared + float(len(self.role_keys)))
         if len(rows) > _FEW:
             hopeful = (self.weights.blend(1, categorical, jaccard) >= self.floor).nonzero()[0]
             rows, jaccard = rows.take(hopeful), jaccard.take(hopeful)
