@@ -109,7 +109,7 @@ def _copy_reasons(ours: "Sketch", theirs: "Sketch") -> list[str]:
     if not are_relatives(shares):
         return []
     if shares.a_in_b > shares.b_in_a:
-        return [f"text: it has about {shares.a_in_b:.0%} of the query's"]
+        return [f"text: about {shares.a_in_b:.0%} of the query is in it"]
     return [f"text: about {shares.b_in_a:.0%} of it is in the query"]
 
 

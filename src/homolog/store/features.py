@@ -17,6 +17,7 @@ from homolog.model.inventory import Inventory, Sketch
 EDITION = 1  # Raise it when terms or weights change; older features are then worked out again.
 SAMPLED = 256
 LEVELS = 255
+_TITLES = 3  # Later headings tell how a prompt is laid out more than what it is for.
 
 _HEADER = struct.Struct("<IfIII")  # Edition, scale, number of terms, and the sketch's total and ceiling.
 
@@ -44,7 +45,10 @@ def term_key(word: str) -> int:
 
 def fields(inventory: Inventory) -> tuple[Mapping[str, int], Mapping[str, int]]:
     """Count the words in what a harness says it is for, and in the bodies of its prompts."""
-    said = {(p.name if p.kind != "instructions" else "", p.description, *p.titles) for p in inventory.prompts}
+    said = {
+        (p.name if p.kind != "instructions" else "", p.description, *p.titles[:_TITLES])
+        for p in inventory.prompts
+    }
     names = {inventory.repository.plugin, *(server.name for server in inventory.servers)}
     heads = " ".join(sorted([*names, *map(" ".join, said)]))
     return Counter(words(heads)), inventory.wording.terms

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from homolog.measure.terms import KEPT
 from homolog.model.inventory import Sketch
 from homolog.store.arrayfile import Array, Arrays
 from homolog.store.features import Features
@@ -23,6 +24,7 @@ TOPICS = 32
 QUERY_TERMS = 128
 _SAMPLE = 1500  # Topics are learnt from this many harnesses,
 _VOCABULARY = 2**14  # and their most common terms.
+_PIVOT = 0.25  # A plain cosine with a few words favours the harnesses that say least; this evens it out.
 _FAMILIAR = 0.25  # A harness with less of its length within the topics is about something else.
 
 
@@ -46,7 +48,7 @@ def build(harnesses: Iterable[tuple[int, Features]], first: Arrays | None) -> di
     grams = invert(((_keys(row.grams), 1) for row in rows), sum(len(row.grams) // 4 for row in rows))
     arrays: dict[str, Array] = {
         "harness": np.array([harness for harness, _ in pairs], np.int64),
-        "scale": np.array([row.scale for row in rows], np.float32),
+        "scale": np.array([row.scale * (len(row.levels) / KEPT) ** _PIVOT for row in rows], np.float32),
         "total": np.array([max(row.total, 1) for row in rows], np.float32),
         "ceiling": np.array([row.ceiling + 1 for row in rows], np.float32),
         **terms.named("term"),
