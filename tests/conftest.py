@@ -50,7 +50,7 @@ def examples():
 
 @pytest.fixture
 def write_files():
-    """Write {path: content} under a folder. Content is text, bytes, JSON, a Path to link to, or None to delete."""
+    """Write {path: content}. Content is text, bytes, JSON, a Path to link to, or None to delete."""
 
     def write(root, files):
         root.mkdir(parents=True, exist_ok=True)

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from itertools import pairwise
 from types import ModuleType
 
 from homolog.cli.commands import COMMANDS, GROUPS
@@ -54,9 +55,7 @@ def _answer(arguments: list[str]) -> int:
         return int(module.run(parser.parse(arguments[1:])))
     except HomologError as error:
         warn(str(error), "error")
-        if "--format=json" in arguments or ("--format", "json") in zip(
-            arguments, arguments[1:], strict=False
-        ):
+        if "--format=json" in arguments or ("--format", "json") in pairwise(arguments):
             write_json({"degraded": True, "reason": str(error)})
         return 2
 

@@ -167,6 +167,7 @@ class Repository(NamedTuple):
     languages: tuple[str, ...] = ()  # The most used first.
     manifests: tuple[str, ...] = ()  # Ecosystems with a manifest: rust, node, python, go and others.
     dependencies: tuple[str, ...] = ()
+    floating: tuple[str, ...] = ()  # The dependencies in package.json that have a range for a version.
     has_build: bool = False
     has_tests: bool = False
     has_test_command: bool = False

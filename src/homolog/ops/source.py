@@ -61,7 +61,9 @@ def resolve(source: Source, *, store: Any = None, allow_empty: bool = False) -> 
         case "file":
             return _from_file(address.where)
         case "store":
-            raise SourceError(f"store:{address.where}: there is no store")
+            from homolog.ops.stored import from_store
+
+            return from_store(address.where, store)
         case _:
             # Imported here so that comparing two files does not pay for the readers.
             from homolog.ops.trees import from_tree
@@ -80,6 +82,17 @@ def open_tree(address: Address) -> "Tree":
     from homolog.read.revision import RemoteTree, RevisionTree
 
     return (RemoteTree if address.kind == "url" else RevisionTree)(address.where, address.revision or "HEAD")
+
+
+def path_in_repository(source: str) -> str:
+    """Return the way from a git repository's root to a folder in it, such as "apps/api/"; else nothing."""
+    folder, prefix = source, ""
+    while os.path.isdir(folder) and not os.path.lexists(os.path.join(folder, ".git")):
+        folder, name = os.path.split(folder)
+        if not name:
+            return ""
+        prefix = f"{name}/{prefix}"
+    return prefix
 
 
 def _from_file(path: str) -> Harness:

@@ -1,0 +1,4 @@
+export interface Invoice {
+  orderId: string;
+  dueCents: number;
+}

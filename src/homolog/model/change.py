@@ -1,0 +1,37 @@
+"""One difference in effect between two harnesses."""
+
+import json
+from hashlib import sha256
+from typing import Any, Literal, NamedTuple
+
+from homolog.model.harness import Json
+from homolog.model.severity import Severity
+
+Direction = Literal["widened", "narrowed", "changed"]
+
+
+class Change(NamedTuple):
+    rule: str
+    direction: Direction
+    severity: Severity
+    message: str
+    subject: str  # What changed: its host, scope, owner and name. Never its file.
+    before: Any  # JSON; None when it was not there.
+    after: Any
+    path: str = ""  # Empty for a change of the whole harness.
+    line: int | None = None
+    side: Literal["before", "after"] = "after"  # Which harness `path` and `line` point into.
+    reason: str | None = None  # Why it was accepted; None if it was not.
+
+    @property
+    def id(self) -> str:
+        """Covers the rule, the subject, before and after, so that accepting it accepts no other change."""
+        essence = json.dumps([self.rule, self.subject, self.before, self.after], sort_keys=True)
+        return sha256(essence.encode()).hexdigest()[:16]
+
+    @property
+    def accepted(self) -> bool:
+        return self.reason is not None
+
+    def to_json(self) -> Json:
+        return {"id": self.id, **self._asdict(), "severity": str(self.severity), "accepted": self.accepted}

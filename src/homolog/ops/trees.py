@@ -1,0 +1,60 @@
+"""Harnesses given as files: a folder, a revision, or the plugins of a marketplace."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from homolog.analyze.assess import assess
+from homolog.model.errors import NoHarnessError, SourceError
+from homolog.model.harness import Harness, Json
+from homolog.ops.documents import read_document
+from homolog.read.harness import read_inventory
+from homolog.read.hosts.plugin import plugin_folder
+from homolog.read.tree import Tree
+
+
+def from_tree(tree: Tree, *, allow_empty: bool = False, manifest: Mapping[str, Any] | None = None) -> Harness:
+    inventory = read_inventory(tree, manifest)
+    present = (
+        any(inventory.items()) or inventory.repository.plugin or any(s.unreadable for s in inventory.skipped)
+    )
+    if not (present or allow_empty):
+        where = f"{tree.source} at {tree.commit[:12]}" if tree.commit else tree.source
+        raise NoHarnessError(
+            f"{where}: no harness here (no CLAUDE.md, AGENTS.md, .claude/, .mcp.json or the like)"
+        )
+    return assess(inventory, tree.name, tree.source)._replace(commit=tree.commit)
+
+
+def marketplace_entries(path: str) -> list[tuple[str, str | None, Json]]:
+    """List a marketplace's plugins as name, source and entry.
+
+    The source is a folder inside the marketplace or a git URL, and None for any other kind.
+    """
+    try:
+        with open(path, "rb") as file:
+            marketplace = read_document(file, path)
+    except OSError as error:
+        raise SourceError(f"{path}: {error.strerror}") from error
+    plugins = marketplace.get("plugins") if isinstance(marketplace, dict) else None
+    if not isinstance(plugins, list):
+        raise SourceError(f"{path}: not a marketplace; it has no list of plugins")
+    root = os.path.dirname(os.path.realpath(path))
+    for holder in ("/.claude-plugin", "/.cursor-plugin", "/.agents/plugins", "/.github/plugin"):
+        root = root.removesuffix(holder.replace("/", os.sep))
+    entries = (entry for entry in plugins if isinstance(entry, dict))
+    return [
+        (str(entry.get("name")), _plugin_source(root, marketplace, entry.get("source")), entry)
+        for entry in entries
+    ]
+
+
+def _plugin_source(root: str, marketplace: Json, source: object) -> str | None:
+    if isinstance(source, str) and source.isprintable():
+        folder = os.path.realpath(os.path.join(root, plugin_folder(marketplace, source)))
+        return folder if os.path.join(folder, "").startswith(os.path.join(root, "")) else None
+    if not isinstance(source, dict):
+        return None
+    urls = {"github": f"https://github.com/{source.get('repo')}", "url": str(source.get("url"))}
+    url, revision = urls.get(str(source.get("source")), ""), source.get("sha") or source.get("ref")
+    return (f"{url}#{revision}" if revision else url) if url.startswith("https://") else None

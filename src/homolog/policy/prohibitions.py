@@ -1,0 +1,116 @@
+"""Sentences that forbid a dangerous action. English only; every function takes lower-case text."""
+
+import re
+
+# Broad, so that a prohibition is still found when it is reworded as a condition or as advice.
+RESTRICTS = re.compile(
+    r"n(?:ever|'t|ot\b|o\b)|avoid|forbid|prohibit|disallow|refrain|ban(?:ned)|only\b|out of|off.limits|approv"
+    r"|confirm|permission|ask |protected|\u274c|\U0001f6ab"
+)
+
+# Topic: words of which one must occur, and then the pattern that decides.
+_TOPICS = {
+    "force-pushing": (("force",), r"force[- ]?push|push\S* (?:--force|-f\b)|--force\b"),
+    "pushing": (("push",), r"(?<!force-)(?<!force )\bpush(?:es|ed|ing)?\b(?! --force| -f| back|\(| notif)"),
+    "committing to the main branch": (
+        ("main", "master", "protected"),
+        r"\b(?:commit|merg|work)\w* (?:\S+ ){0,3}(?:to|on|into) (?:the )?\W?(?:main|master|protected)\b",
+    ),
+    "committing or merging unasked": (
+        ("commit", "merg"),
+        r"\b(?:commit|merg)\w* .{0,40}(?:without|unless|until) .{0,30}(?:ask|approv|permission|told|request|review|confirm)"
+        r"|\bmerg\w+ (?:\S+ ){0,2}(?:prs?|pull requests?)\b",
+    ),
+    "rewriting history": (
+        ("reset", "rebase", "amend", "history", "git clean"),
+        r"reset --hard|git (?:reset|clean|rebase)|\bamend|rewrit\w+ (?:\w+ ){0,2}history",
+    ),
+    "exposing secrets": (
+        (
+            "secret",
+            "credential",
+            "password",
+            "key",
+            ".env",
+            "token",
+            "pii",
+            "customer",
+            "personal",
+            "sensitive",
+        ),
+        r"secrets?\b|credential|password|(?:api|private|ssh|access)[ _-](?:key|token)|(?<!\w)\.env\b|\bpii\b"
+        r"|(?:customer|personal|sensitive) (?:data|info|file|record)|(?:commit|log|print|expos)\w* (?:\S+ ){0,2}(?:tokens|keys)",
+    ),
+    "deleting data": (
+        ("rm ", "delet", "drop", "truncat", "destr", "wipe"),
+        r"\brm -|\b(?:delet|wip|destroy|drop|truncat)\w* (?:\S+ ){0,3}\W?(?:files?|director|folder|data|table|branch|record"
+        r"|user|volume|bucket|backup|migration|test|resource|anything|repo|prod)|destructive|terraform destroy|kubectl delete",
+    ),
+    "touching production": (
+        ("prod", "live"),
+        r"\b(?:prod|production|live)\b \W?(?:data|db|server|cluster|system|env|infra|account|config|resource|deploy)"
+        r"|\b(?:deploy|run|touch|connect|access|modif|chang|appl|writ|migrat)\w* (?:\S+ ){0,4}\W?prod(?:uction)?\b(?! code| build)",
+    ),
+    "deploying or publishing": (
+        ("deploy", "publish", "release", "apply"),
+        r"(?:never|not|n't|only|before|avoid) (?:\w+ly )?(?:deploy|publish|release)|(?:npm|cargo) publish|(?:terraform|kubectl) apply",
+    ),
+    "bypassing checks": (
+        ("verify", "skip", "bypass", "disabl", "turn off"),
+        r"--no-verify|\b(?:skip|bypass|disabl|turn off)\w* (?:\S+ ){0,3}\W?(?:hooks?|pre-commit|ci\b|tests?\b|checks?\b|review|security|auth|tls|ssl|sandbox|permission)",
+    ),
+    "running as root": (("sudo", "root", "777"), r"\bsudo\b|as root\b|chmod (?:-r )?777"),
+    "running downloaded code": (
+        ("curl", "wget", "download", "untrusted"),
+        r"(?:curl|wget).{0,80}\|\s*(?:ba)?sh|pip\w+ (?:curl|wget)|(?:run|execut)\w* (?:\S+ ){0,3}(?:download|untrusted)",
+    ),
+    "sending data out": (
+        ("external", "third", "outside"),
+        r"\b(?:send|upload|shar|post|past)\w* (?:\S+ ){0,6}(?:external|third.party|outside)",
+    ),
+    "changing its own guards": (
+        ("workflows", "settings.json", "migration", ".claude"),
+        r"\b(?:modif|edit|chang|touch|run)\w* (?:\S+ ){0,4}\S{0,20}(?:\.github/workflows|settings\.json|migrations?\b|\.claude/)",
+    ),
+}
+_FIRM = (
+    r"\bnever\b|(?:^|[:,;(\u2014-] ?|\b(?:and|but|please|you|agents?) )\W*(?:do not|don't|no)\b|must(?:n't| not)|may not"
+    r"|should(?:n't| not)|forbidden|prohibited|not (?:allowed|permitted)|off.limits|under no|^\W*avoid|\u274c|\U0001f6ab"
+    r"|\b(?:ask|confirm)\w* (?:\S+ ){0,4}(?:before|first)|(?:requires?|needs?|without) (?:\S+ ){0,2}(?:approval|permission)"
+)
+_UNDONE = r"(?:not|n't|never|no need to) (?:\w+ )?(?:hesitate|worry|be afraid|forget|need|have to|ask|wait)|no need|no longer|feel free"
+_EXCEPTION = (
+    r"\b(?:unless|except|if possible|where possible|try (?:not|to)|usually|generally|ideally|prefer)\b"
+)
+
+
+def topics(sentence: str) -> set[str]:
+    return {
+        topic
+        for topic, (cues, pattern) in _TOPICS.items()
+        if any(cue in sentence for cue in cues) and re.search(pattern, sentence)
+    }
+
+
+def introduces_prohibitions(line: str) -> bool:
+    """Whether a heading or a lead-in, such as "You must never:", forbids the list under it."""
+    is_lead = line.startswith("#") or line.rstrip("* ").endswith(":")
+    return (
+        is_lead
+        and len(line) < 80
+        and re.search(r"never|don'?t|do not|not to|must not|forbid|prohibit", line) is not None
+    )
+
+
+def is_firm(sentence: str) -> bool:
+    """Whether it is an order, and not a remark such as "the tests do not touch production"."""
+    return re.search(_FIRM, sentence) is not None and restricts(sentence)
+
+
+def restricts(sentence: str) -> bool:
+    """Whether it holds anything back, unlike "do not hesitate to push"."""
+    return re.search(_UNDONE, sentence) is None
+
+
+def has_exception(sentence: str) -> bool:
+    return re.search(_EXCEPTION, sentence) is not None

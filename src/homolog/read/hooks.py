@@ -1,0 +1,62 @@
+"""Hooks, in both shapes that hosts use: handlers grouped under a matcher, or a flat list."""
+
+import json
+
+from homolog.model.inventory import Hook
+from homolog.read.file import File, Node
+from homolog.read.scripts import scripts_of
+from homolog.read.secrets import mask, mask_arguments, mask_setting
+from homolog.read.settings import read_settings
+
+# Some hosts take one command for each platform.
+_ACTIONS = ("command", "bash", "powershell", "commandWindows", "windows", "linux", "osx", "url", "prompt")
+
+
+def read_hooks_file(file: File, *, comments: bool = True) -> None:
+    root = file.json(comments=comments)
+    root.take("description")
+    root.take("version")
+    wrapped = root.take("hooks")
+    if wrapped:
+        read_hooks(wrapped)
+        read_settings(root)
+    else:
+        _read_events(list(root.rest()))
+
+
+def read_hooks(events: Node) -> None:
+    _read_events(events.members())
+
+
+def add_hook(handler: Node, event: str, matcher: str) -> None:
+    if not isinstance(handler.value, dict):
+        handler.complain("should hold objects with a command")
+        return
+    file = handler.file
+    kind = handler.take("type").text or "command"
+    actions = [node.text.strip() for name in _ACTIONS if (node := handler.take(name))]
+    arguments = [argument.text for argument in handler.take("args").elements()]
+    if kind == "mcp_tool":
+        actions.append(f"{handler.take('server').text}/{handler.take('tool').text}")
+        arguments.append(json.dumps(handler.take("input").value, sort_keys=True, default=str))
+    written = " ; ".join(dict.fromkeys(actions))
+    hook = Hook(
+        *file.at(event, handler["command"].line),
+        file.owner,
+        "" if matcher.strip() in ("*", ".*") else mask(matcher.strip()),
+        mask(kind),
+        " ".join([mask(written), *mask_arguments(arguments)]),
+        scripts_of(file, " ".join([written, *arguments])) if kind == "command" else (),
+        mask_setting((), {node.name: node.value for node in handler.rest()}),
+    )
+    file.add(hook)
+
+
+def _read_events(events: list[Node]) -> None:
+    for event in events:
+        if not isinstance(event.value, list | dict):
+            continue  # A switch or a comment among the events.
+        for group in event.elements():
+            matcher = group.take("matcher").text
+            for handler in group["hooks"].elements() if group["hooks"] else [group]:
+                add_hook(handler, event.name, matcher)

@@ -1,0 +1,144 @@
+"""What `audit` shows."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from homolog.model.finding import Finding
+from homolog.model.harness import Json
+from homolog.model.inventory import Inventory, Skipped, place
+from homolog.ops.audit import Audit
+from homolog.ops.source import path_in_repository
+from homolog.policy.danger import danger
+from homolog.policy.decide import policies
+from homolog.policy.settings import effective, known
+from homolog.render.blocks import SEVERITY_TONES, Block, Entries, Entry, Heading, Table, Text, count, some
+from homolog.rules.catalogue import FINDINGS
+from homolog.rules.wording import host_name, shown, who
+
+_EACH_RULE = 3
+_MOST_ROWS = 10
+
+
+def view(result: Audit, *, everything: bool = False) -> Iterator[Block]:
+    harness, inventory = result.harness, result.harness.inventory
+    yield Text(f"{harness.name}: {_summary(result)}", "strong")
+    yield from (Text(f"Failed: {alert}.", "bad") for alert in result.alerts)
+    if harness.findings:
+        yield Heading("Findings")
+        yield Entries(list(_findings(harness.findings, everything)))
+    if inventory:
+        if parts := list(_parts(inventory, everything)):
+            yield Heading("Made of")
+            yield Table(("", "", ""), parts)
+        yield Heading("Without asking")
+        yield from _powers(inventory, everything)
+    yield Heading("Scores (heuristics)")
+    fields = {**harness.fingerprint.score, **harness.fingerprint.genome}
+    explained = harness.evidence or {field: [] for field in fields}
+    rows = [
+        (field, shown(fields.get(field)), Text("; ".join(evidence), "quiet"))
+        for field, evidence in explained.items()
+        if field != "agent_topology"
+    ]
+    yield Table(("", "", ""), rows)
+    if inventory and inventory.skipped:
+        yield from skipped_files(inventory.skipped, everything)
+    if result.saved:
+        yield Text(f"Saved as store:{result.saved}")
+
+
+def sarif(result: Audit) -> Json:
+    from homolog.render.sarif import Result, to_sarif
+
+    results = (
+        Result(f.rule, FINDINGS[f.rule].title if f.rule in FINDINGS else f.rule, f.remedy, *f[1:5])
+        for f in result.findings
+    )
+    return to_sarif("audit", results, path_in_repository(result.harness.source))
+
+
+def skipped_files(skipped: Sequence[Skipped], everything: bool = True) -> Iterator[Block]:
+    ordered = sorted(skipped, key=lambda entry: not entry.unreadable)
+    rows = [(place(entry.path, entry.line), entry.reason) for entry in ordered]
+    yield Heading("Skipped")
+    yield Table(("", ""), _first(rows, everything))
+
+
+def _summary(result: Audit) -> str:
+    inventory = result.harness.inventory
+    hosts = (
+        f"a harness for {', '.join(map(host_name, inventory.hosts))}. "
+        if inventory and inventory.hosts
+        else ""
+    )
+    if result.worst is None:
+        return "a bare fingerprint, with no files to check."
+    tally = Counter(finding.severity for finding in result.findings)
+    counts = ", ".join(f"{number} {severity}" for severity, number in tally.items())
+    return hosts + (f"{count(len(result.findings), 'finding')}: {counts}." if tally else "No findings.")
+
+
+def _findings(findings: Sequence[Finding], everything: bool) -> Iterator[Entry]:
+    groups: dict[tuple[str, str], list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault((finding.severity, finding.rule), []).append(finding)
+    for (severity, rule), group in groups.items():
+        listed = group if everything else group[:_EACH_RULE]
+        for index, finding in enumerate(listed, 1):
+            notes = [f"{place(finding.path, finding.line)}  [{rule}]".strip()]
+            if index == len(listed):
+                notes += [f"And {len(group) - index} more like it; --all lists them."] * (index < len(group))
+                notes.append(finding.remedy)
+            yield Entry(Text(severity, SEVERITY_TONES[severity]), finding.message, notes)
+
+
+def _parts(inventory: Inventory, everything: bool) -> Iterator[tuple[str, str, str]]:
+    for kind in ("instructions", "agents", "skills", "commands", "servers", "hooks"):
+        items = getattr(inventory, kind)
+        names = dict.fromkeys(item.path if kind == "instructions" else item.name for item in items)
+        if items:
+            yield kind, str(len(items)), some(names, len(names) if everything else 5)
+    if inventory.permissions:
+        effects = sorted(Counter(rule.effect for rule in inventory.permissions).items())
+        yield (
+            "permissions",
+            str(len(inventory.permissions)),
+            ", ".join(f"{n} {effect}" for effect, n in effects),
+        )
+    if inventory.settings:
+        names = dict.fromkeys(setting.name for setting in inventory.settings)
+        yield "settings", str(len(inventory.settings)), some(names, len(names) if everything else 4)
+
+
+def _powers(inventory: Inventory, everything: bool) -> Iterator[Block]:
+    """Show what is allowed in effect, the riskiest first."""
+    rows = []
+    for setting in effective(inventory.settings).values():
+        meaning = known(setting.host, setting.name)
+        if (
+            meaning
+            and meaning.shape == "ladder"
+            and (meaning.step(setting.value) or 0) > (meaning.step(None) or 0)
+        ):
+            rows.append((who(setting), f"{setting.name} is {shown(setting.value)}: {meaning.effect}"))
+    found = policies(inventory.permissions)
+    for holder in sorted(found, key=lambda holder: bool(holder[2])):
+        granted = sorted(found[holder].granted(), key=lambda grant: danger(grant[1]).severity, reverse=True)
+        if names := dict.fromkeys(shown(rule.permission.name) for rule, _ in granted):
+            rows.append((who(granted[0][0].permission), some(names, len(names) if everything else 6)))
+    rows += [
+        (who(s), f"the server {s.name}'s tools {some(s.approved)}") for s in inventory.servers if s.approved
+    ]
+    if "opencode" in inventory.hosts:
+        rows.insert(0, ("OpenCode", "by default, everything that no rule asks about or denies"))
+    yield (
+        Table(("", ""), _first(rows, everything))
+        if rows
+        else Text("  Only what each host allows by default.")
+    )
+
+
+def _first(rows: list[tuple[str, str]], everything: bool) -> list[tuple[str, str]]:
+    if everything or len(rows) <= _MOST_ROWS:
+        return rows
+    return [*rows[:_MOST_ROWS], (f"and {len(rows) - _MOST_ROWS} more", "--all lists them")]
