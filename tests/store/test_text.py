@@ -12,7 +12,9 @@ from homolog.measure.terms import count_terms, stem, words
 from homolog.store import features, segments
 from homolog.store.postings import invert
 
-KIT = " ".join(f"Step {number}: write the specification down before any code exists." for number in range(40))
+KIT = " ".join(
+    f"Step {number}: write the specification down before any code exists." for number in range(400)
+)
 PURPOSES = {
     "infra": ("planner", "Reviews Terraform plans for cloud infrastructure on k8s"),
     "cloud": ("provisioner", "Provisions cloud infrastructure with Terraform modules"),

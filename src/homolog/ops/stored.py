@@ -87,7 +87,7 @@ def to_entry(
         rest = {key: value for key, value in to_document(harness).items() if key not in ("genome", "score")}
         audit = _compact(rest).encode()
     return Entry(
-        identity_of(source, name) if identity is None else storable(identity),
+        identity_of(source, name) if identity is None else "\n".join(map(storable, identity.split("\n"))),
         name,
         source,
         harness.commit and storable(harness.commit),

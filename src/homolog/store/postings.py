@@ -40,10 +40,11 @@ class Postings(NamedTuple):
         found, places = locate(self.dense_key, keys)
         totals: Array = np.einsum("k,kr->r", weights[found], self.dense[places], dtype=np.float32)
         found, places = locate(self.key, keys)
-        spans = zip(weights[found], self.start[places].tolist(), self.start[places + 1].tolist(), strict=True)
-        for weight, start, end in spans:
-            if start < end:
-                np.add.at(totals, self.row[start:end], weight * self.level[start:end])
+        starts, ends = self.start[places], self.start[places + 1]
+        if spans := list(map(slice, starts.tolist(), ends.tolist())):
+            amounts = weights[found].repeat(ends - starts)
+            amounts *= np.concatenate([self.level[span] for span in spans])
+            np.add.at(totals, np.concatenate([self.row[span] for span in spans]), amounts)
         return totals
 
 

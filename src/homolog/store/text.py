@@ -50,6 +50,7 @@ def build(harnesses: Iterable[tuple[int, Features]], first: Arrays | None) -> di
         "harness": np.array([harness for harness, _ in pairs], np.int64),
         "scale": np.array([row.scale * (len(row.levels) / KEPT) ** _PIVOT for row in rows], np.float32),
         "total": np.array([max(row.total, 1) for row in rows], np.float32),
+        "sampled": np.array([max(len(row.grams) // 4, 1) for row in rows], np.float32),
         "ceiling": np.array([row.ceiling + 1 for row in rows], np.float32),
         **terms.named("term"),
         **grams.named("gram"),
@@ -89,7 +90,8 @@ def nearest(segment: Segment, query: Query, top: int, left_out: Sequence[int]) -
         scores *= arrays["scale"]
         floor = np.finfo(np.float32).tiny
     else:
-        topics = np.maximum(arrays["topics"] @ query.topics, 0)
+        # Not `@`, whose threads take many times as long on a busy machine.
+        topics = np.maximum(np.einsum("rt,t->r", arrays["topics"], query.topics), 0)
         scores = (np.minimum(scores / arrays["length"], 1) + topics + _copied(arrays, query.sketch)) / 3
         floor = np.float32(0)
     scores[segment.hidden(left_out)] = -1
@@ -143,10 +145,10 @@ def _topics(model: Arrays, keys: Array, vector: Array) -> Array:
 def _copied(arrays: Arrays, sketch: Sketch) -> Array:
     grams = np.fromiter(sketch.hashes, np.uint32, len(sketch.hashes))
     common = Postings.within(arrays, "gram").add_up(grams, np.ones(len(grams)))
-    sampled = np.minimum(arrays["ceiling"], sketch.ceiling + 1) / 2**32
-    return np.asarray(
-        np.sqrt(np.minimum(common / sampled / np.sqrt(arrays["total"] * max(sketch.total, 1)), 1))
-    )
+    comparable = arrays["sampled"] * np.minimum((sketch.ceiling + 1) / arrays["ceiling"], 1)
+    # The share of a row that is in the query, turned into the geometric mean of that and its reverse.
+    share = common / comparable * np.sqrt(arrays["total"] / max(sketch.total, 1))
+    return np.asarray(np.sqrt(np.minimum(share, 1)))
 
 
 def _unit(vector: Array) -> tuple[Array, float]:
