@@ -11,15 +11,15 @@ from homolog.policy.danger import danger
 from homolog.policy.decide import policies
 from homolog.policy.dialects import meaning
 from homolog.policy.events import is_guard
+from homolog.rules.catalogue import ABOUT_LOADING
 
-_ABOUT_LOADING = ("ignored-rule", "ignored-file", "missing-reference", "not-utf8", "no-secret-guard")
 _EXPOSURE = {"off": 0.0, "local_default_deny": 0.05, "local_permissive": 0.1, "remote": 0.15}
 _WORST = {Severity.MEDIUM: 0.1, Severity.HIGH: 0.25}
 
 
 def tool_safety(inventory: Inventory, findings: Sequence[Finding]) -> Signal:
     kinds = Counter(
-        severity for _, severity in {(f.rule, f.severity) for f in findings if f.rule not in _ABOUT_LOADING}
+        severity for _, severity in {(f.rule, f.severity) for f in findings if f.rule not in ABOUT_LOADING}
     )
     risky = {
         rule.permission.name

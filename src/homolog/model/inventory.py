@@ -53,6 +53,7 @@ class Prompt(NamedTuple):
     words: int = 0
     always: bool = False  # Whether the body is in the context of every session.
     tools: tuple[str, ...] | None = None  # A limit, which approves nothing. None means every tool.
+    tools_line: int | None = None
     withheld: tuple[str, ...] = ()  # Tools taken away, whatever `tools` says.
     titles: tuple[str, ...] = ()  # Its first headings.
     prohibitions: tuple[Quote, ...] = ()  # Sentences that forbid or restrict a dangerous action.

@@ -7,6 +7,7 @@ from typing import Any
 from homolog.analyze.assess import assess
 from homolog.model.errors import NoHarnessError, SourceError
 from homolog.model.harness import Harness, Json
+from homolog.model.inventory import Inventory
 from homolog.ops.documents import read_document
 from homolog.read.harness import read_inventory
 from homolog.read.hosts.plugin import plugin_folder
@@ -15,15 +16,17 @@ from homolog.read.tree import Tree
 
 def from_tree(tree: Tree, *, allow_empty: bool = False, manifest: Mapping[str, Any] | None = None) -> Harness:
     inventory = read_inventory(tree, manifest)
-    present = (
-        any(inventory.items()) or inventory.repository.plugin or any(s.unreadable for s in inventory.skipped)
-    )
-    if not (present or allow_empty):
+    if is_empty(inventory) and not allow_empty:
         where = f"{tree.source} at {tree.commit[:12]}" if tree.commit else tree.source
         raise NoHarnessError(
             f"{where}: no harness here (no CLAUDE.md, AGENTS.md, .claude/, .mcp.json or the like)"
         )
     return assess(inventory, tree.name, tree.source)._replace(commit=tree.commit)
+
+
+def is_empty(inventory: Inventory) -> bool:
+    unreadable = any(entry.unreadable for entry in inventory.skipped)
+    return not (any(inventory.items()) or inventory.repository.plugin or unreadable)
 
 
 def marketplace_entries(path: str) -> list[tuple[str, str | None, Json]]:

@@ -48,6 +48,13 @@ class WorkTree(FolderTree):
         self._with_ignored = {path.rpartition("/")[0] for path in self._ignored}
         super().__init__(root)
 
+    @staticmethod
+    def is_in_repository(folder: str) -> bool:
+        folder, parent = os.path.realpath(folder), ""
+        while folder != parent and not os.path.lexists(os.path.join(folder, ".git")):
+            folder, parent = os.path.dirname(folder), folder
+        return folder != parent
+
     def _list(self, folder: str) -> Entries:
         entries = super()._list(folder)
         if folder in self._with_ignored:

@@ -34,6 +34,7 @@ _TABLE = [
 _ROWS = [(source.pattern.partition("/")[0], host, source) for host, source in _TABLE]
 # A folder that holds one of these names is the scope of a harness.
 MARKERS = frozenset(marker for marker, _, _ in _ROWS)
+PATTERNS = sorted({source.pattern for source in (*(row[2] for row in _ROWS), *plugin.without_manifest({}))})
 
 
 def read_inventory(tree: Tree, manifest: Mapping[str, Any] | None = None) -> Inventory:
@@ -165,7 +166,7 @@ def _once(found: Reading) -> Iterable[Item]:
     for index, item in enumerate(found.items):
         key: object = index
         if isinstance(item, Prompt):
-            key = item._replace(path="", line=None)
+            key = item._replace(path="", line=None, tools_line=None)
         elif isinstance(item, Server):
             key = repr(item._replace(path="", line=None))
         if first.setdefault(key, item).path != item.path and isinstance(item, Prompt):

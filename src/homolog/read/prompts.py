@@ -22,6 +22,7 @@ Fields = dict[str, Any]
 # Reads a host's own keys: adds the items that they declare, and returns fields for the prompt.
 Extras = Callable[[Node], Fields]
 
+_TOOL_KEYS = ("tools", "disallowedTools", "disallowed-tools", "readonly")
 _IMPORT_HOPS = 4
 _DOCUMENTS = (".md", ".mdc", ".markdown", ".txt")
 _LONGEST_DESCRIPTION = 1024
@@ -43,6 +44,7 @@ def add_prompt(header: Node, kind: Kind, name: str, body: str, body_line: int = 
         description=mask(description)[:_LONGEST_DESCRIPTION] or prose.summary(body),
         digest=text_digest,
         words=len(words),
+        tools_line=next((header[key].line for key in _TOOL_KEYS if header[key]), None),
         titles=prose.titles(body),
         prohibitions=prose.prohibitions(body, body_line),
         runs=prose.runs(body, body_line) if kind in ("skill", "command") else (),

@@ -111,6 +111,8 @@ FINDINGS = {
         "Pin exact versions in package.json.",
     ),
 }
+# These say that something has no effect, and not that the agent can do harm.
+ABOUT_LOADING = ("ignored-rule", "ignored-file", "unloadable-file", "missing-reference", "not-utf8")
 
 
 def finding(

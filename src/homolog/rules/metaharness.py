@@ -32,7 +32,9 @@ def check_policy(inventory: Inventory) -> Iterator[Finding]:
             broken | {name: rule for name, rule in _MUST_BE_OFF.items() if name in on}
         ).items():
             line = policy[name].line if name in policy else None
-            yield finding(rule, next(iter(policy.values())).path, line, FINDINGS[rule].title, scope)
+            yield finding(
+                rule, next(iter(policy.values())).path, line, f"{FINDINGS[rule].title} ({name})", scope
+            )
 
     if not (inventory.repository.template or "" in scopes):
         return

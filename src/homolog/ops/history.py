@@ -1,0 +1,125 @@
+"""How has a harness moved, commit by commit?"""
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from homolog.measure.formula import verdict_for
+from homolog.model.change import Change
+from homolog.model.errors import NoHarnessError, SourceError, UsageError
+from homolog.model.harness import Harness, Json
+from homolog.model.severity import Severity
+from homolog.ops.similarity import compare_harnesses
+from homolog.ops.source import locate
+from homolog.ops.trees import from_tree, is_empty
+from homolog.read.git import DEEPEN, git, is_shallow
+from homolog.read.harness import PATTERNS
+from homolog.read.revision import RevisionTree
+from homolog.read.secrets import mask
+from homolog.rules.drift import find_changes
+
+DEFAULT_LIMIT = 50
+_MOST_EXTRA_PATHS = 500
+
+
+class Revision(NamedTuple):
+    commit: str
+    date: str
+    subject: str
+    overall: float  # Against the revision before it; 1 for the first.
+    tool_safety: int
+    words: int
+    changes: tuple[Change, ...]
+
+    @property
+    def verdict(self) -> str:
+        return verdict_for(self.overall)
+
+    @property
+    def widenings(self) -> tuple[Change, ...]:
+        return tuple(c for c in self.changes if c.direction == "widened" and c.severity >= Severity.MEDIUM)
+
+    def to_json(self) -> Json:
+        return {
+            "commit": self.commit,
+            "date": self.date,
+            "subject": self.subject,
+            "overall": self.overall,
+            "verdict": self.verdict,
+            "toolSafety": self.tool_safety,
+            "words": self.words,
+            "widened": bool(self.widenings),
+            "changes": [change.to_json() for change in self.changes],
+        }
+
+
+class History(NamedTuple):
+    name: str
+    revisions: tuple[Revision, ...]  # The oldest first.
+    warnings: tuple[str, ...]
+
+    def to_json(self) -> Json:
+        revisions = [revision.to_json() for revision in self.revisions]
+        return {"name": self.name, "revisions": revisions, "warnings": list(self.warnings)}
+
+
+def history(path: str | os.PathLike[str] = ".", *, limit: int = DEFAULT_LIMIT) -> History:
+    """Follow the last `limit` commits that touched the harness of a folder or `folder@REV`, along first parents."""
+    if isinstance(limit, bool) or not isinstance(limit, int) or not 0 < limit < 2**30:
+        raise UsageError(f"--limit takes a whole number above 0, not {limit!r}")
+    address = locate(path)
+    if address.kind not in ("folder", "revision"):
+        raise SourceError("history needs a folder in a git repository; clone it first")
+    folder = address.where
+    tip = _read(folder, address.revision or "HEAD")
+    log = git(
+        folder,
+        "rev-list",
+        "--first-parent",
+        f"--max-count={limit + 1}",
+        "--format=%cI %s",
+        str(tip.commit),
+        "--",
+        *_pathspecs(tip),
+    )
+    rows = log.split("\n")
+    commits = [
+        (head.split()[1], *about.partition(" ")[::2])
+        for head, about in zip(rows[::2], rows[1::2], strict=False)
+    ]
+
+    revisions, previous = [], None
+    for commit, date, subject in reversed(commits):
+        harness = tip if commit == tip.commit else _read(folder, commit)
+        assert harness.inventory
+        if previous or not is_empty(harness.inventory):
+            overall = (
+                compare_harnesses(previous._replace(inventory=None), harness).overall if previous else 1.0
+            )
+            changes = tuple(find_changes(previous, harness)) if previous else ()
+            words = sum(prompt.words for prompt in harness.inventory.prompts)
+            safety = harness.fingerprint.score["toolSafety"]
+            revisions.append(Revision(commit, date, mask(subject), overall, safety, words, changes))
+            previous = harness
+    if not revisions:
+        raise NoHarnessError(f"{tip.source}: no commit holds a harness")
+    cut_short = len(commits) <= limit and is_shallow(folder)
+    warnings = (f"this clone is shallow, so older commits are missing; {DEEPEN}",) if cut_short else ()
+    return History(os.path.basename(tip.source), tuple(revisions[-limit:]), warnings)
+
+
+def _read(folder: str, revision: str) -> Harness:
+    with RevisionTree(folder, revision) as tree:
+        return from_tree(tree, allow_empty=True)
+
+
+def _pathspecs(tip: Harness) -> Iterator[str]:
+    """Name every file that a host could load, and those that today's harness refers to."""
+    assert tip.inventory
+    yield from (f":(glob)**/{pattern}" for pattern in PATTERNS)
+    scripts = [script for hook in tip.inventory.hooks for script in hook.scripts]
+    scripts += [script for setting in tip.inventory.settings for script in setting.scripts]
+    referred = [script.path.partition("#")[0] for script in scripts] + [
+        p.path for p in tip.inventory.prompts if not p.path.startswith(".")
+    ]
+    yield from (f":(literal){path}" for path in list(dict.fromkeys(referred))[:_MOST_EXTRA_PATHS])

@@ -1,0 +1,78 @@
+"""Every drift rule's id and title. Each id names a test and an entry in the docs."""
+
+from typing import Any
+
+from homolog.model.change import Change, Direction
+from homolog.model.inventory import Item
+from homolog.model.severity import Severity
+from homolog.rules.wording import identity
+
+INFO, LOW, MEDIUM, HIGH = Severity.INFO, Severity.LOW, Severity.MEDIUM, Severity.HIGH
+
+RULES = {
+    "allow-added": "Something now runs without asking",
+    "deny-removed": "Something is no longer denied",
+    "ask-removed": "Something no longer always asks",
+    "permission-narrowed": "Less runs without asking",
+    "mode-loosened": "An approval mode or a safeguard is looser",
+    "sandbox-loosened": "The sandbox is off or weaker",
+    "reach-widened": "A list of what may be reached or started admits more",
+    "setting-runs-command": "A setting runs a new command",
+    "traffic-redirected": "A setting redirects traffic or loads code",
+    "code-source-added": "A plugin or a marketplace is new",
+    "setting-tightened": "A setting is stricter",
+    "setting-changed": "A setting with no known effect changed",
+    "server-added": "An MCP server is new",
+    "server-swapped": "An MCP server runs another command or has another address",
+    "server-reconfigured": "An MCP server's environment, headers or options changed",
+    "server-trusted": "More of an MCP server's tools exist or run unasked",
+    "server-narrowed": "An MCP server is gone or can do less",
+    "hook-added": "A hook is new",
+    "hook-swapped": "A hook runs another command",
+    "hook-removed": "A hook is gone",
+    "hook-weakened": "A guard hook sees less, or can no longer refuse",
+    "hook-changed": "A hook's matcher or options changed",
+    "script-changed": "A script that the host runs by itself changed",
+    "tools-widened": "An agent or a skill has more tools",
+    "tools-narrowed": "An agent or a skill has fewer tools",
+    "inline-command-added": "A skill or a command runs a new shell command when invoked",
+    "prompt-added": "Instructions, an agent, a skill or a command is new",
+    "prompt-edited": "A prompt's text or name changed",
+    "prompt-removed": "A prompt is gone",
+    "prohibition-removed": "A prohibition on a dangerous action is gone",
+    "text-lost": "Most of the baseline's text is gone",
+    "unreadable-file": "A new or changed file cannot be read",
+    "new-finding": "There is a new finding",
+    "worst-rose": "The worst finding is more severe",
+    "scores-fell": "The quality scores fell clearly",
+    "below-threshold": "The similarity score is below the threshold",
+    "gate-changed": "The gate's own configuration changed",
+}
+
+
+def change(
+    rule: str,
+    direction: Direction,
+    severity: Severity,
+    item: Item,
+    message: str,
+    before: Any,
+    after: Any,
+    *,
+    gone: bool = False,
+    name: str = "",
+) -> Change:
+    """Report a change to an item. `gone` says that the item, and so its line, is only in the baseline."""
+    subject = identity(item, name or item.name)
+    return Change(
+        rule,
+        direction,
+        severity,
+        message,
+        subject,
+        before,
+        after,
+        item.path,
+        item.line,
+        "before" if gone else "after",
+    )
