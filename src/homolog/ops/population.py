@@ -51,7 +51,7 @@ def population(
         sources = [sources]
     if not isinstance(sources, Iterable | None):
         raise UsageError(f"expected a source or a list of them, not {type(sources).__name__}")
-    given = list(sources or ())
+    given: list[Source] = list(sources or ())  # type: ignore[arg-type]
     with opened(store) as source:
         if given:
             yield _from_sources(given, source, permit)

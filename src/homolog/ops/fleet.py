@@ -1,0 +1,228 @@
+"""Which of many harnesses are of one family, and where has each left its family's core or a template?"""
+
+from collections import Counter
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, NamedTuple
+
+from homolog.analyze.assess import assess
+from homolog.measure.content import Content, compare_content
+from homolog.measure.core import as_installed_in, common_core
+from homolog.measure.formula import DIGITS, Weights, components, profile, verdict_for
+from homolog.measure.parts import Part, Parts, compare_parts, parts_of
+from homolog.measure.sketch import overlap
+from homolog.model.change import Change
+from homolog.model.clock import timestamp
+from homolog.model.errors import SourceError
+from homolog.model.harness import Harness, Json
+from homolog.model.severity import Severity, gate_level
+from homolog.ops.intake import Failure, Permit
+from homolog.ops.population import Population, Sources, population
+from homolog.ops.source import Source, resolve
+from homolog.rules.drift import find_changes
+from homolog.store.database import StoreLike
+
+if TYPE_CHECKING:
+    from homolog.ops.heatmap import HeatMap
+
+
+class Member(NamedTuple):
+    """One harness against its baseline: the template, else its family's core. A loner may have neither."""
+
+    name: str
+    source: str
+    family: str | None = None
+    also_holds: tuple[str, ...] = ()  # Other families whose kit it has too.
+    overall: float | None = None
+    content: Content | None = None  # A is the baseline.
+    parts: Parts | None = None
+    changes: tuple[Change, ...] = ()  # Widenings first, and the most severe first.
+
+    @property
+    def verdict(self) -> str | None:
+        return None if self.overall is None else verdict_for(self.overall)
+
+    @property
+    def worst(self) -> Severity:
+        """The severity of its worst widening."""
+        return max((change.severity for change in self.widenings(Severity.INFO)), default=Severity.CLEAN)
+
+    def widenings(self, level: Severity) -> list[Change]:
+        return [c for c in self.changes if c.direction == "widened" and c.severity >= level]
+
+    def to_json(self) -> Json:
+        return {
+            "name": self.name,
+            "source": self.source,
+            "family": self.family,
+            "alsoHolds": list(self.also_holds),
+            "overall": self.overall,
+            "verdict": self.verdict,
+            "content": self.content and self.content.to_json(),
+            "parts": self.parts and self.parts._asdict(),
+            "worst": str(self.worst),
+            "changes": [change.to_json() for change in self.changes],
+        }
+
+
+class Family(NamedTuple):
+    name: str
+    members: list[str]
+    guests: list[str]  # Members of other families that hold this one's kit too.
+    core: list[str]  # The parts that more than half of the members have.
+
+
+class Fleet(NamedTuple):
+    families: list[Family]  # The largest first.
+    members: list[Member]  # Those that allow more come first, and then those that have drifted furthest.
+    template: str | None
+    fail_on: Severity | None
+    failed: list[Failure]
+    bare: list[str]  # Members that are only a fingerprint, and so have nothing to compare.
+    generated_at: str
+    heat_map: "HeatMap | None" = None
+
+    @property
+    def level(self) -> Severity:
+        """The least severity at which a widening matters: medium, unless the gate is stricter."""
+        return min(self.fail_on or Severity.MEDIUM, Severity.MEDIUM)
+
+    @property
+    def failing(self) -> list[Member]:
+        return [member for member in self.members if self.fail_on and member.worst >= self.fail_on]
+
+    @property
+    def reason(self) -> str | None:
+        """Why the answer is incomplete, if it is."""
+        if unread := sum(not failure.empty for failure in self.failed):
+            return f"could not read {unread:,} of the sources"
+        if self.fail_on and self.bare:
+            return f"cannot gate on a bare fingerprint, such as {self.bare[0]}; give its folder or its audit"
+        for member in self.members if self.fail_on else ():
+            for change in member.changes:
+                if change.rule == "unreadable-file":
+                    return f"cannot gate on {member.name}: {change.message}"
+        return None
+
+    @property
+    def degraded(self) -> bool:
+        return self.reason is not None
+
+    @property
+    def passed(self) -> bool:
+        return self.fail_on is None or not (self.failing or self.degraded)
+
+    def to_json(self) -> Json:
+        return {
+            "passed": self.passed,
+            "failOn": self.fail_on and str(self.fail_on),
+            "template": self.template,
+            "families": [family._asdict() for family in self.families],
+            "members": [member.to_json() for member in self.members],
+            "failed": [failure.to_json() for failure in self.failed],
+            "bare": self.bare,
+            "degraded": self.degraded,
+            "reason": self.reason,
+            "generatedAt": self.generated_at,
+        }
+
+
+def fleet(
+    sources: Sources = None,
+    *,
+    template: Source | None = None,
+    fail_on: str | None = None,
+    store: StoreLike = None,
+    heat_map: bool = False,
+    permit: Permit | None = None,
+) -> Fleet:
+    """Group harnesses, by default the stored ones, into families, and compare each with its family's core.
+
+    With `template`, every harness is compared with that instead. With `fail_on`, `passed` says whether none
+    allows more than its baseline at that severity or above. `heat_map` adds what the HTML page needs.
+    `permit` is as for `index`.
+    """
+    level = None if fail_on is None else gate_level(fail_on)
+    baseline = None if template is None else resolve(template, store=store)
+    if baseline and not baseline.inventory:
+        raise SourceError(f"{baseline.name}: a template must be a folder or an audit, not a bare fingerprint")
+    with population(sources, store=store, permit=permit) as found:
+        result = _survey(found, baseline, level)
+        if not heat_map:
+            return result
+        from homolog.ops.heatmap import draw_map
+
+        groups: dict[str | None, list[str]] = {family.name: [] for family in result.families} | {None: []}
+        for member in result.members:
+            groups[member.family].append(member.name)
+        return result._replace(heat_map=draw_map(found, list(groups.values())))
+
+
+def _survey(found: Population, template: Harness | None, fail_on: Severity | None) -> Fleet:
+    # Imported here so that NumPy's threads do not start before the readers are forked.
+    from homolog.measure.families import find_families
+    from homolog.measure.samples import Sample, majority
+
+    members, samples, kits = {}, {}, {}
+    for harness in found.harnesses():
+        members[harness.name] = Member(harness.name, harness.source)
+        if harness.inventory:
+            samples[harness.name] = Sample.of(harness.inventory.wording.sketch)
+            kits[harness.name] = str(harness.fingerprint.score.get("template"))
+
+    readable = list(samples)
+    families: list[Family] = []
+    titles: Counter[str] = Counter()
+    for cluster in find_families(list(samples.values())):
+        names, guests = ([readable[i] for i in group] for group in cluster)
+        text = majority([samples[name] for name in names]).sketch()
+        core = common_core(filter(None, (found.loaders[name]().inventory for name in names)), text)
+        parts = parts_of(core)
+        fullest = max(names, key=lambda name: overlap(text, samples[name].sketch()).a_in_b)
+        title = _title([kits[name] for name in names], fullest, titles)
+        families.append(Family(title, names, guests, sorted(part.label for part in parts.values())))
+        for name in guests:
+            members[name] = members[name]._replace(also_holds=(*members[name].also_holds, title))
+        for name in names:
+            members[name] = members[name]._replace(family=title)
+            if not template and (own := (harness := found.loaders[name]()).inventory):
+                baseline = assess(as_installed_in(core, own), title, "")
+                members[name] = _compared(members[name], harness, baseline, parts)
+    if template and template.inventory:
+        parts = parts_of(template.inventory)
+        members |= {
+            name: _compared(members[name], found.loaders[name](), template, parts) for name in readable
+        }
+
+    return Fleet(
+        families,
+        sorted(members.values(), key=_urgency),
+        template.name if template else None,
+        fail_on,
+        found.failed,
+        [name for name in members if name not in samples],
+        timestamp(),
+    )
+
+
+def _compared(member: Member, harness: Harness, baseline: Harness, parts: dict[Hashable, Part]) -> Member:
+    assert harness.inventory and baseline.inventory
+    overall = Weights().blend(*components(profile(*baseline.fingerprint), profile(*harness.fingerprint)))
+    return member._replace(
+        overall=round(overall, DIGITS),
+        content=compare_content(baseline.inventory, harness.inventory),
+        parts=compare_parts(parts, parts_of(harness.inventory)),
+        changes=tuple(sorted(find_changes(baseline, harness), key=lambda c: c.direction != "widened")),
+    )
+
+
+def _title(kits: list[str], fullest: str, taken: Counter[str]) -> str:
+    """Name a family after the kit that most of it is known to use, else after who holds most of its core."""
+    [(kit, users)] = Counter(kits).most_common(1)
+    title = kit if kit != "custom" and 2 * users > len(kits) else f"like {fullest}"
+    taken[title] += 1
+    return title if taken[title] == 1 else f"{title} ({taken[title]})"
+
+
+def _urgency(member: Member) -> tuple[object, ...]:
+    widened = (-len(member.widenings(level)) for level in (Severity.HIGH, Severity.MEDIUM, Severity.LOW))
+    return *widened, member.content.similarity if member.content else 2, member.name

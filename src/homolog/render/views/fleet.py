@@ -1,0 +1,145 @@
+"""What `fleet` shows."""
+
+import sys
+from collections.abc import Iterator, Sequence
+
+from homolog.model.change import Change
+from homolog.model.severity import Severity
+from homolog.ops.fleet import Family, Fleet, Member
+from homolog.render.blocks import (
+    SEVERITY_TONES,
+    Block,
+    Entries,
+    Entry,
+    Heading,
+    Table,
+    Text,
+    count,
+    percent,
+    some,
+)
+from homolog.render.views.drift import change_entries
+
+_EXPLAINED = 5  # Members whose widenings the short report spells out.
+_CHANGES = 3
+_ROWS = 50
+_NAMES = 4
+
+
+def view(result: Fleet, *, everything: bool = False) -> Iterator[Block]:
+    rows, names = (sys.maxsize, sys.maxsize) if everything else (_ROWS, _NAMES)
+    compared = [member for member in result.members if member.parts]
+    yield from summary(result)
+    if not everything:
+        for member in _widened(result)[:_EXPLAINED]:
+            yield Heading(f"{member.name} allows more than {baseline(result, member)}")
+            yield from _changes(member.widenings(result.level), _CHANGES)
+
+    if result.families:
+        yield Heading("Families")
+        yield Table(
+            ("family", "size", "core", "members"),
+            [
+                (family.name, str(len(family.members)), count(len(family.core), "part"), _who(family, names))
+                for family in result.families[:rows]
+            ],
+        )
+    if compared:
+        yield Heading(f"Against {result.template or 'the core of each family'}")
+        yield Table(
+            ("member", "holds", "shape", "kept", "edited", "missing", "added", "allows more"),
+            [_row(result, member) for member in compared[:rows]],
+        )
+    if loners := sorted({member.name for member in result.members if not member.family} - set(result.bare)):
+        yield Text(f"In no family: {some(loners, max(names, 12))}.")
+
+    if everything:
+        for member in compared:
+            yield Heading(member.name)
+            yield from explain(result, member, sys.maxsize)
+    elif compared:
+        unlisted = max(len(compared) - rows, 0)
+        more = f"{count(unlisted, 'more member is', 'more members are')} not listed. " if unlisted else ""
+        yield Text(f"{more}--all explains every member, and --format html draws the fleet.", "quiet")
+
+
+def summary(result: Fleet) -> Iterator[Block]:
+    size, families = len(result.members), len(result.families)
+    related = sum(len(family.members) for family in result.families)
+    if families:
+        alone = f", and {size - related:,} in none" if size > related else ""
+        found = f"{related:,} in {count(families, 'family', 'families')}{alone}"
+    else:
+        found = "no family, as no two share enough content" if size > 1 else "a family takes two"
+    yield Text(f"{count(size, 'harness', 'harnesses')}: {found}.", "strong")
+
+    widened = len(_widened(result))
+    than = "more than " + (result.template or f"{'their' if widened > 1 else 'its'} family's core")
+    if widened:
+        yield Text(f"{count(widened, 'allows', 'allow')} {than}, at {result.level} or above.", "bad")
+    elif any(member.parts for member in result.members):
+        yield Text(f"None allows {than}, at {result.level} or above.", "good")
+    if result.bare:
+        yield Text(f"Only a fingerprint, with no content to compare: {some(result.bare)}.", "warn")
+    if unread := [failure.source for failure in result.failed if not failure.empty]:
+        yield Text(f"Could not be read: {some(unread)}.", "warn")
+    if result.failing:
+        yield Text(f"FAILED at --fail-on {result.fail_on}: {some(m.name for m in result.failing)}.", "bad")
+    elif result.fail_on and result.passed:
+        unchecked = sum(not member.parts for member in result.members)
+        note = f" It does not cover the {unchecked:,} in no family; --template would." if unchecked else ""
+        yield Text(f"Passed --fail-on {result.fail_on}.{note}", "warn" if unchecked else "good")
+
+
+def explain(result: Fleet, member: Member, most: int) -> Iterator[Block]:
+    """Say how one member stands to its baseline. `most` bounds each list."""
+    content, parts = member.content, member.parts
+    if not (content and parts):
+        alone = "It shares too little content with the others to be in a family, so it has no core to leave."
+        yield Text("It is only a fingerprint." if member.name in result.bare else alone)
+        return
+    also = f" It also holds the kit of {some(member.also_holds, most)}." if member.also_holds else ""
+    yield Text(
+        f"It holds {percent(content.a_in_b)} of {baseline(result, member)}, which makes up "
+        f"{percent(content.b_in_a)} of it. Shape {member.overall:.4f}: {member.verdict}.{also}"
+    )
+    notable = [c for c in member.changes if c.direction == "widened" or c.severity >= Severity.MEDIUM]
+    yield from _changes(notable, most)
+    states = [(state, labels) for state, labels in parts._asdict().items() if labels]
+    yield Table(("", "", ""), [(state, str(len(labels)), some(labels, most)) for state, labels in states])
+
+
+def baseline(result: Fleet, member: Member) -> str:
+    return result.template or f'the core of "{member.family}"'
+
+
+def allows_more(result: Fleet, member: Member) -> Text:
+    """Count its widenings at their worst severity, if that matters."""
+    if member.worst < result.level:
+        return Text("")
+    return Text(f"{len(member.widenings(member.worst))} {member.worst}", SEVERITY_TONES[member.worst])
+
+
+def _widened(result: Fleet) -> list[Member]:
+    return [member for member in result.members if member.worst >= result.level]
+
+
+def _changes(changes: Sequence[Change], most: int) -> Iterator[Block]:
+    if changes:
+        rest = [Entry(Text("and", "quiet"), f"{len(changes) - most:,} more")] if len(changes) > most else []
+        yield Entries([*change_entries(changes[:most]).entries, *rest])
+
+
+def _who(family: Family, most: int) -> str:
+    return some(family.members, most) + (f"; also in {some(family.guests, most)}" if family.guests else "")
+
+
+def _row(result: Fleet, member: Member) -> list[str | Text]:
+    assert member.content and member.parts
+    return [
+        member.name,
+        percent(member.content.a_in_b),
+        f"{member.overall:.4f}",
+        *(str(len(labels)) for labels in member.parts),
+        allows_more(result, member),
+    ]
