@@ -1,0 +1,141 @@
+"""Would this plugin work in this harness, and what would the agent gain?"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from homolog.model.change import Change
+from homolog.model.errors import SourceError, UsageError
+from homolog.model.harness import Harness, Json
+from homolog.model.inventory import Inventory
+from homolog.ops.source import Source, resolve
+from homolog.rules import compat as rules
+from homolog.rules.compat import Clash, Unmet
+from homolog.rules.drift import inventory_changes
+from homolog.store.database import Store, StoreError, StoreLike, opened
+from homolog.store.records import Record
+
+_FIRST_PAGE = 16
+
+
+class Alternative(NamedTuple):
+    name: str
+    source: str
+    score: float  # How near it is to the harness, as `search --by content` has it.
+
+
+class Compat(NamedTuple):
+    plugin: str
+    harness: str
+    hosts: list[str]  # Whose servers and rules were consulted.
+    missing_tools: list[Unmet]
+    policy_conflicts: list[Unmet]
+    restrictions: list[Unmet]
+    name_clashes: list[Clash]
+    gains: list[Change]
+    nearest_fit: Alternative | None  # Looked for only when it is incompatible.
+    warnings: list[str]
+
+    @property
+    def compatible(self) -> bool:
+        return not (self.missing_tools or self.policy_conflicts)
+
+    @property
+    def passed(self) -> bool:
+        return self.compatible
+
+    def to_json(self) -> Json:
+        return {
+            "plugin": self.plugin,
+            "harness": self.harness,
+            "hosts": self.hosts,
+            "compatible": self.compatible,
+            "missingTools": list(map(_unmet_json, self.missing_tools)),
+            "policyConflicts": list(map(_unmet_json, self.policy_conflicts)),
+            "restrictions": list(map(_unmet_json, self.restrictions)),
+            "nameClashes": [clash._asdict() for clash in self.name_clashes],
+            "gains": [change.to_json() for change in self.gains],
+            "nearestFit": self.nearest_fit and self.nearest_fit._asdict(),
+            "warnings": self.warnings,
+        }
+
+
+def compat(plugin: Source, harness: Source, *, store: StoreLike = None) -> Compat:
+    """Check a plugin against the harness that it would be installed in, which may be a bare repository.
+
+    If it is incompatible, `nearest_fit` is the stored harness most like this one in which it would work.
+    """
+    if plugin == harness == "-":
+        raise UsageError("only one of the plugin and the harness can come from standard input")
+    guest, home = resolve(plugin, store=store), resolve(harness, store=store, allow_empty=True)
+    whole, present = _inventory(guest), _inventory(home)
+    parts, name = rules.shipped(whole), whole.repository.plugin or guest.name
+    hosts = rules.hosts_for(parts, present)
+    found = rules.fit(parts, name, present)
+    warnings = [
+        f"{side.name}: {skipped.path} was left out: {skipped.reason}"
+        for side, inventory in ((guest, whole), (home, present))
+        for skipped in inventory.skipped
+        if skipped.unreadable
+    ]
+    if found.compatible and (unread := rules.unread_policy(present, hosts)):
+        raise SourceError(f"{home.name}: cannot tell what it denies: {unread.path} {unread.reason}")
+    if hosts and set(hosts).isdisjoint(parts.hosts) and set(parts.hosts) - {"shared"}:
+        warnings.append(
+            f"{name} is written for {', '.join(parts.hosts)}, which {home.name} has no files for; "
+            f"it was checked against the servers and rules for {', '.join(hosts)}"
+        )
+    alternative = None
+    if not found.compatible:
+        try:
+            with opened(store) as stored:
+                alternative = _nearest_fit(stored, parts, name, present, {guest.source, home.source} - {""})
+        except StoreError as error:  # The verdict stands without it.
+            warnings.append(f"no other harness was tried: {error}")
+    gains = inventory_changes(present, rules.installed(parts, name, present))
+    return Compat(name, home.name, hosts, *found, rules.clashes(parts, present), gains, alternative, warnings)
+
+
+def _inventory(harness: Harness) -> Inventory:
+    if harness.inventory is None:
+        raise SourceError(
+            f"{harness.name} is a bare fingerprint, which has no tools or rules; "
+            "give its folder, or the output of `homolog audit`"
+        )
+    return harness.inventory
+
+
+def _nearest_fit(
+    store: Store, plugin: Inventory, name: str, harness: Inventory, left_out: set[str]
+) -> Alternative | None:
+    from homolog.ops.stored import to_harness
+
+    with store.reading():
+        for record, score in _by_nearness(store, harness):
+            other = None if record.source in left_out else to_harness(store, record).inventory
+            # Another plugin denies nothing, and is no place to install this one.
+            if not other or other.repository.plugin or not rules.fit(plugin, name, other).compatible:
+                continue
+            if not rules.unread_policy(other, rules.hosts_for(plugin, other)):
+                return Alternative(record.name, record.source, round(score, 4))
+    return None
+
+
+def _by_nearness(store: Store, harness: Inventory) -> Iterator[tuple[Record, float]]:
+    """Yield every stored harness, nearest first. Usually one of the first fits, so ask for few at a time."""
+    from homolog.ops.nearest import by_content
+
+    seen: list[int] = []
+    while page := by_content(store, harness, max(_FIRST_PAGE, len(seen)), seen):
+        seen += [near.record.harness for near in page]
+        yield from ((near.record, near.score) for near in page)
+
+
+def _unmet_json(unmet: Unmet) -> Json:
+    rule = unmet.rule
+    return {
+        "tool": unmet.tool,
+        "server": unmet.server,
+        "reason": unmet.reason,
+        "rule": rule and {"name": rule.name, "path": rule.path, "line": rule.line},
+        "neededBy": [{"name": n.by, "how": n.how, "path": n.path, "line": n.line} for n in unmet.needs],
+    }

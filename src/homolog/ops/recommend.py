@@ -1,0 +1,193 @@
+"""Which stored harnesses would suit this repository, or this description, and what would have to change?"""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from homolog.analyze.delta import Delta, delta
+from homolog.analyze.suitability import Found, Wish, description_words, language_words, level, suitability
+from homolog.measure.purpose import telling_words
+from homolog.measure.terms import words
+from homolog.model.errors import LimitError, SourceError, UnreadableFileError, UsageError
+from homolog.model.harness import Harness, Json
+from homolog.model.inventory import Inventory
+from homolog.ops import nearest
+from homolog.ops.listing import positive
+from homolog.ops.search import own_entries
+from homolog.ops.source import Source, locate, open_tree, resolve
+from homolog.ops.stored import HOW_TO_FILL, to_harness
+from homolog.store.database import Store, StoreLike, opened
+from homolog.store.records import Record
+
+if TYPE_CHECKING:
+    from homolog.read.tree import Tree
+
+_POOL = 40  # Each search puts this many forward, and only they are opened and judged.
+_README_WORDS = 150  # A README starts with what the project is.
+
+
+class Candidate(NamedTuple):
+    name: str
+    source: str
+    confidence: float  # From 0 to 1.
+    why: list[str]
+    signals: dict[str, float]
+    languages: list[str]  # Of the project that it comes from, the most used first.
+    template: str | None  # The template or kit that it was made from.
+
+    @property
+    def level(self) -> str:
+        return level(self.confidence)
+
+    def to_json(self) -> Json:
+        return {**self._asdict(), "level": self.level}
+
+
+class Recommendation(NamedTuple):
+    repository: str | None
+    languages: list[str]
+    text: str | None
+    candidates: list[Candidate]  # The best first.
+    template_from: Candidate | None  # The best harness that was made from a template, even past `top`.
+    delta: Delta | None  # Toward the first candidate. None when even that one's confidence is low.
+    warnings: list[str]
+
+    @property
+    def confidence(self) -> float:
+        return self.candidates[0].confidence if self.candidates else 0.0
+
+    @property
+    def template(self) -> str | None:
+        return self.template_from.template if self.template_from else None
+
+    def to_json(self) -> Json:
+        return {
+            "repository": self.repository,
+            "languages": self.languages,
+            "text": self.text,
+            "confidence": self.confidence,
+            "level": level(self.confidence),
+            "candidates": [candidate.to_json() for candidate in self.candidates],
+            "template": self.template,
+            "templateFrom": self.template_from and self.template_from.to_json(),
+            "delta": self.delta and self.delta.to_json(),
+            "warnings": self.warnings,
+        }
+
+
+def recommend(
+    source: Source | None = None, *, text: str | None = None, top: int = 5, store: StoreLike = None
+) -> Recommendation:
+    """Rank the stored harnesses for a repository, which need have no harness, for a description, or both."""
+    top = positive("--top", top)
+    if source is None and text is None:
+        raise UsageError('give a repository or a description: homolog recommend ., or --text "review code"')
+    if not isinstance(text, str | None) or (text is not None and not text.strip()):
+        raise UsageError("--text has no word to search for; say what the harness should do")
+    with opened(store) as stored:
+        home, readme = (None, []) if source is None else _read(source, stored)
+        ours = home.inventory if home else None
+        if home and not ours:
+            raise SourceError(f"{home.name} is a bare fingerprint, which says nothing of its repository")
+        has_evidence = ours and (ours.repository.languages or ours.prompts or readme)
+        if home and not (has_evidence or text):
+            raise SourceError(f"{home.name} has no code, README or harness to go by; describe it with --text")
+        wish = Wish(ours.repository if ours and has_evidence else None, description_words(text or ""))
+        with stored.reading():
+            if not nearest.with_text(stored):
+                raise SourceError(f"the store at {stored.path} has no harness to recommend; {HOW_TO_FILL}")
+            own = own_entries(stored, source, home) if source is not None and home else []
+            pool = _pool(stored, wish, ours, readme, max(top, _POOL), own)
+            ranked = sorted(_judged(stored, wish, pool), key=lambda pair: (-pair[0].confidence, pair[0].name))
+            change = None
+            if (
+                ranked
+                and ranked[0][0].level != "low"
+                and (goal := to_harness(stored, ranked[0][1]).inventory)
+            ):
+                change = delta(ours, ranked[0][0].name, goal)
+    candidates = [candidate for candidate, _ in ranked]
+    return Recommendation(
+        home.name if home else None,
+        list(ours.repository.languages) if ours else [],
+        text,
+        candidates[:top],
+        next((candidate for candidate in candidates if candidate.template), None),
+        change,
+        list(_warnings(wish, candidates)),
+    )
+
+
+def _read(source: Source, store: Store) -> tuple[Harness, list[str]]:
+    """Read a source, with the first words of its README if it is given as files."""
+    address = None if isinstance(source, Harness | Mapping) else locate(source)
+    if address is None or address.kind not in ("folder", "revision", "url"):
+        return resolve(source, store=store), []
+    from homolog.ops.trees import from_tree
+
+    with open_tree(address) as tree:
+        return from_tree(tree, allow_empty=True), telling_words(_readme(tree))[:_README_WORDS]
+
+
+def _readme(tree: "Tree") -> str:
+    from homolog.read.syntax import decode
+    from homolog.read.tree import FILE
+
+    for name in sorted(tree.entries(""), key=lambda name: (len(name), name)):
+        if name.lower().startswith("readme") and (found := tree.find("", name)) and found[1] == FILE:
+            try:
+                lines = decode(tree.read(found[0])).splitlines()
+            except (UnreadableFileError, LimitError):
+                continue
+            # Badges and links say the same in every project.
+            return " ".join(word for line in lines for word in line.split() if "://" not in word)
+    return ""
+
+
+def _pool(
+    store: Store, wish: Wish, ours: Inventory | None, readme: list[str], size: int, own: list[int]
+) -> dict[Record, Found]:
+    """Search by each kind of evidence in turn, and gather what any of them finds."""
+
+    def ask(wanted: Mapping[str, float]) -> dict[Record, float]:
+        return {n.record: n.score for n in nearest.by_words(store, wanted, size, own)} if wanted else {}
+
+    described = ask(dict.fromkeys(wish.description, 1.0))
+    subject: dict[Record, float] = {}
+    others: list[Record] = []
+    if ours and wish.repository:
+        stack = [word for language in ours.repository.languages[:1] for word in language_words(language)]
+        about = Counter([*readme, *stack, *words(" ".join(ours.repository.dependencies))])
+        subject = ask({word: 1 + math.log(times) for word, times in about.items()})
+        others += ask(dict.fromkeys(stack, 1.0))
+        # This one also fills the pool of a small store, since it returns harnesses with nothing in common.
+        for record, score, _ in nearest.by_content(store, ours, size, own):
+            subject[record] = max(subject.get(record, 0), score / 2)
+    return {
+        record: Found(subject.get(record, 0), described.get(record, 0))
+        for record in (*described, *subject, *others)
+    }
+
+
+def _judged(store: Store, wish: Wish, pool: dict[Record, Found]) -> Iterator[tuple[Candidate, Record]]:
+    for record, found in pool.items():
+        harness = to_harness(store, record)
+        if (inventory := harness.inventory) and (inventory.prompts or inventory.servers):
+            confidence, signals, why = suitability(wish, harness, inventory, found)
+            template = harness.fingerprint.score.get("template")
+            made_from = template if isinstance(template, str) and template != "custom" else None
+            languages = list(inventory.repository.languages)
+            yield (
+                Candidate(record.name, record.source, confidence, why, signals, languages, made_from),
+                record,
+            )
+
+
+def _warnings(wish: Wish, candidates: list[Candidate]) -> Iterator[str]:
+    if wish.repository and wish.description and candidates:
+        best = max(candidates, key=lambda candidate: candidate.signals["description"])
+        if level(best.signals["description"]) == "low":
+            yield "no stored harness matches the description, so the repository decided"
+        elif level(candidates[0].signals["description"]) == "low":
+            yield f"{best.name} matches the description best, but suits the repository less"

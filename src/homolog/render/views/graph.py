@@ -1,0 +1,56 @@
+"""What `graph` shows."""
+
+from collections.abc import Iterator
+
+from homolog.ops.graph import Capability, Duplicate, Graph
+from homolog.render.blocks import Block, Entries, Entry, Heading, Table, Text, count, some
+
+SHOWN = 15
+
+
+def view(result: Graph, top: int = SHOWN) -> Iterator[Block]:
+    yield Text(sentence(result), "strong")
+    shared = [found for found in result.capabilities if len(found.harnesses) > 1]
+    unique = sorted(result.unique.items(), key=lambda entry: -len(entry[1]))
+    if shared:
+        yield Heading("Provided by several harnesses" + _part(top, len(shared)))
+        yield Entries([_capability(found) for found in shared[:top]])
+    if result.duplicates:
+        yield Heading("The same under different names" + _part(top, len(result.duplicates)))
+        yield Entries([duplicate_entry(duplicate) for duplicate in result.duplicates[:top]])
+    if unique:
+        yield Heading("Only one harness has" + _part(top, len(unique)))
+        yield Table(("", ""), [(name, some((c.label for c in alone), 5)) for name, alone in unique[:top]])
+    if result.undescribed:
+        names = some((member.name for member in result.undescribed), 3)
+        yield Text(f"In no capability, for want of a description: {names}.", "quiet")
+    if max(len(shared), len(result.duplicates), len(unique)) > top:
+        yield Text("--top shows more, --text narrows it, and --format html has it all.", "quiet")
+
+
+def sentence(result: Graph) -> str:
+    if not result.capabilities:
+        subject = f'"{result.text}"' if result.text else "what it does"
+        return f"No agent, skill or command speaks of {subject}."
+    about = f' that speak{"s" * (len(result.capabilities) == 1)} of "{result.text}"' if result.text else ""
+    members = count(len(result.members), "agent, skill or command", "agents, skills and commands")
+    return (
+        f"{count(len(result.capabilities), 'capability', 'capabilities')}{about}, "
+        f"from {members} in {count(len(result.harnesses), 'harness', 'harnesses')}."
+    )
+
+
+def duplicate_entry(duplicate: Duplicate) -> Entry:
+    mark = Text("identical", "warn") if duplicate.identical else Text("alike")
+    harnesses = sorted({member.harness for member in duplicate.members})
+    return Entry(mark, some(duplicate.names, 3), [f"in {some(harnesses, 3)}"])
+
+
+def _capability(found: Capability) -> Entry:
+    notes = [f"in {some(found.harnesses, 3)}"] + [f"uses {some(found.servers)}"] * bool(found.servers)
+    names = some(dict.fromkeys(member.name for member in found.members), 3)
+    return Entry(Text(str(len(found.harnesses))), f"{found.label}: {names}", notes)
+
+
+def _part(top: int, total: int) -> str:
+    return f" ({top:,} of {total:,})" if total > top else ""

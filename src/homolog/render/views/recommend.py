@@ -1,0 +1,56 @@
+"""What `recommend` shows."""
+
+from collections.abc import Iterator
+
+from homolog.analyze.delta import Delta
+from homolog.ops.recommend import Candidate, Recommendation
+from homolog.render.blocks import Block, Entries, Entry, Heading, Table, Text, Tone, some
+
+_TONES: dict[str, Tone] = {"high": "good", "medium": "warn", "low": "quiet"}
+_STEPS = {
+    "add": "",
+    "keep": "",
+    "drop": " (optional: no counterpart there)",
+    "omit": " (for other languages)",
+}
+
+
+def view(result: Recommendation) -> Iterator[Block]:
+    subject = _subject(result)
+    if not result.candidates:
+        yield Text(f"Nothing in the store suits {subject}: confidence is low.", "strong")
+        return
+    best = result.candidates[0]
+    if best.level == "low":
+        yield Text(f"Nothing in the store suits {subject}: confidence is low. The nearest:", "strong")
+    else:
+        yield Text(f"For {subject}, start from {best.name}: confidence is {best.level}.", "strong")
+    yield Entries(list(map(_entry, result.candidates)))
+    if (made := result.template_from) and made.level != "low":
+        yield Text(f"Closest template: {made.template}, as in {made.name} ({made.confidence:.2f}).")
+    if result.delta:
+        yield Heading(f"Least change toward {result.delta.toward}")
+        rows = list(_steps(result.delta))
+        yield (
+            Table(("", "", ""), rows)
+            if rows
+            else Text("No roles, skills or servers: it is instructions only.")
+        )
+
+
+def _subject(result: Recommendation) -> str:
+    languages = f" ({', '.join(result.languages)})" if result.languages else ""
+    parts = [result.repository and result.repository + languages, result.text and f'"{result.text}"']
+    return " and ".join(filter(None, parts))
+
+
+def _entry(candidate: Candidate) -> Entry:
+    mark = Text(f"{candidate.confidence:.2f}", _TONES[candidate.level])
+    return Entry(mark, candidate.name, candidate.why)
+
+
+def _steps(change: Delta) -> Iterator[tuple[str, str, str]]:
+    for step, remark in _STEPS.items():
+        for kind, names in getattr(change, step)._asdict().items():
+            if names:
+                yield step, kind, some(names, 6) + remark
