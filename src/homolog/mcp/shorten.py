@@ -1,0 +1,121 @@
+"""Fitting an answer into an agent's context.
+
+What stays is what the command line prints. An object shares its room fairly among its keys, and a list keeps
+its first items, so a long inventory cannot crowd out the findings. The key `cut` says what went.
+"""
+
+import json
+from itertools import islice
+from typing import Any
+
+from homolog.model.errors import LimitError
+from homolog.model.harness import Json
+
+ROOM = 24_000  # Characters of JSON, or about 8,000 tokens.
+
+_FEWEST_ITEMS = 8  # No item of a longer list takes more than this part of the list's room.
+_WHOLE = 600  # A value of this size is never cut, however little room there is.
+_MOST_KEYS = 40  # An object with more is a table of data, not a record.
+# These, and the digests in an inventory, serve only to compare one audit with another.
+_FOR_MACHINES = ("inventory.wording", "data.homolog")
+_OLDEST_FIRST = ("revisions",)  # These lists keep their last items instead.
+
+_Cut = tuple[str, int, int]  # Where, and how many items or characters were kept, of how many.
+
+compact = json.JSONEncoder(separators=(",", ":")).encode
+
+
+def shorten(answer: Json, command: str) -> Json:
+    """Return an answer that fits, given the command that prints all of it. `answer` is used up."""
+    omitted = _drop_machine_keys(answer)
+    short, cuts = _fit(answer, ROOM, "")
+    totals: dict[str, Json] = {}
+    for where, kept, size in cuts:
+        total = totals.setdefault(where, {"kept": 0, "of": 0})
+        total["kept"] += kept
+        total["of"] += size
+    if omitted or totals:
+        rest = f"For all of it, run this in the root: {command}"
+        short["cut"] = {"omitted": omitted, "shortened": totals, "rest": rest}
+    if _size(short, 2 * ROOM) > 2 * ROOM:
+        raise LimitError(f"the answer is too large even when shortened; run this in the root: {command}")
+    return dict(short)
+
+
+def _drop_machine_keys(answer: Json) -> list[str]:
+    omitted = []
+    for where in _FOR_MACHINES:
+        holder, key = where.split(".")
+        if key in (answer.get(holder) or ()):
+            del answer[holder][key]
+            omitted.append(where)
+    groups = (answer.get("inventory") or {}).values()
+    items = (item for group in groups if isinstance(group, list) for item in group)
+    if [item.pop("digest") for item in items if "digest" in item]:
+        omitted.append("inventory.*[].digest")
+    return omitted
+
+
+def _fit(value: Any, room: int, where: str) -> tuple[Any, list[_Cut]]:
+    room = max(room, _WHOLE)
+    if _size(value, room) <= room:
+        return value, []
+    if isinstance(value, dict):
+        return _fit_object(value, room, where)
+    if isinstance(value, list | tuple):
+        step = -1 if where in _OLDEST_FIRST else 1
+        items, cuts = _fit_list(value[::step], room, where)
+        return items[::step], cuts
+    if isinstance(value, str):
+        kept = len(value[:room]) * room // max(room, len(compact(value[:room])))
+        return value[:kept], [(where, kept, len(value))] if kept < len(value) else []
+    return value, []
+
+
+def _fit_object(value: Json, room: int, where: str) -> tuple[Json, list[_Cut]]:
+    kept = dict(islice(value.items(), _MOST_KEYS))
+    cuts = [(where, len(kept), len(value))] if len(kept) < len(value) else []
+    sizes = {key: _size(entry, room) for key, entry in kept.items()}
+    room -= sum(len(key) + 4 for key in kept)
+    # The smallest go first, and leave what they do not need to the rest.
+    for done, key in enumerate(sorted(kept, key=sizes.__getitem__)):
+        share = room // (len(kept) - done)
+        if sizes[key] > share:
+            kept[key], inner = _fit(kept[key], share, f"{where}.{key}" if where else key)
+            sizes[key] = len(compact(kept[key]))
+            cuts += inner
+        room -= sizes[key]
+    return kept, cuts
+
+
+def _fit_list(value: list[Any] | tuple[Any, ...], room: int, where: str) -> tuple[list[Any], list[_Cut]]:
+    share = room // min(len(value), _FEWEST_ITEMS)
+    kept: list[Any] = []
+    cuts: list[_Cut] = []
+    for item in value:
+        inner: list[_Cut] = []
+        if (size := len(compact(item))) > share:
+            item, inner = _fit(item, share, f"{where}[]")
+            size = len(compact(item))
+        room -= size + 1
+        if room < 0 and kept:
+            return kept, [(where, len(kept), len(value)), *cuts]
+        kept.append(item)
+        cuts += inner
+    return kept, cuts
+
+
+def _size(value: Any, most: int) -> int:
+    """Measure a value as JSON, but stop soon after `most`, so that the cost does not grow with the answer."""
+    if isinstance(value, dict) and any(isinstance(entry, dict | list | tuple) for entry in value.values()):
+        parts = (len(key) + 3 + _size(entry, most) for key, entry in value.items())
+    elif isinstance(value, list | tuple) and len(value) > _FEWEST_ITEMS:
+        starts = range(0, len(value), _FEWEST_ITEMS)
+        parts = (len(compact(value[start : start + _FEWEST_ITEMS])) - 2 for start in starts)
+    else:
+        return len(compact(value))
+    total = 1
+    for part in parts:
+        if (total := total + part + 1) > most:
+            break
+    return total

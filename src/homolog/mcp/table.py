@@ -1,0 +1,61 @@
+"""What a row in a table of tools says."""
+
+import shlex
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from homolog.model.harness import Json
+
+if TYPE_CHECKING:
+    from homolog.mcp.root import Root
+    from homolog.store.database import Store
+
+
+class Argument(NamedTuple):
+    name: str
+    kind: Any  # Its type: str, int, float, bool, list[str] or a Literal.
+    help: str
+    flag: str = ""  # How the command line spells it. Empty for a positional argument.
+    default: Any = None  # An ellipsis means that it is required.
+    # Set if it names files, which must be under the root. A repository is a source whose history is read.
+    reads: Literal["source", "repository"] | None = None
+
+
+class Call(NamedTuple):
+    """One use of a tool, with arguments that have been checked."""
+
+    arguments: dict[str, Any]  # By name; those without a value are left out.
+    store: "Store"
+    root: "Root"
+
+
+class Tool(NamedTuple):
+    name: str
+    command: str  # The words after `homolog` that give the same answer.
+    description: str
+    arguments: tuple[Argument, ...]
+    keys: Mapping[str, str]  # The answer's main keys, each with its JSON types, such as "object null".
+    answer: Callable[[Call], Json]
+    refusal: Callable[[str], Json] = lambda reason: {"degraded": True, "reason": reason}
+    writes: bool = False  # Whether it adds to the store.
+    idempotent: bool = True
+    uses_store: bool = True
+
+    def command_line(self, call: Call) -> str:
+        """Spell the command that prints the whole answer to a call, when it is run in the root."""
+        given, start = dict(call.arguments), ""
+        if "current" in given and "base" not in given:  # The command takes no second source without a first.
+            start = f"cd -- {shlex.quote(given.pop('current'))} && "
+        words = ["homolog", *self.command.split()]
+        for argument in self.arguments:
+            value = given.get(argument.name, False)
+            if value is not False:
+                words += _words(argument.flag, value if isinstance(value, list) else [value])
+        store = [f"--store={call.store.path}"] if self.uses_store else []
+        return start + shlex.join([*words, *store, "--format=json"])
+
+
+def _words(flag: str, values: Iterable[Any]) -> list[str]:
+    if flag:
+        return [flag if value is True else f"{flag}={value}" for value in values]
+    return [f"./{value}" if value.startswith("-") else value for value in values]

@@ -1,0 +1,42 @@
+"""The `similarity` command."""
+
+from typing import Any
+
+from homolog.model.errors import UsageError
+from homolog.model.harness import Json
+from homolog.ops import similarity as operation
+from homolog.ops.source import Source
+from homolog.ruflo.levels import alert
+
+
+def similarity(
+    a: str | None,
+    b: str | None,
+    a_key: str | None,
+    b_key: str | None,
+    per_dimension: bool,
+    alert_below: float | None,
+    store: Any,
+) -> Json:
+    (label_a, first), (label_b, second) = _side("--a", a, a_key, store), _side("--b", b, b_key, store)
+    result = operation.similarity(first, second, alert_below=alert_below, store=store)
+    answer = {"inputs": {"a": label_a, "b": label_b}, **result.to_json()}
+    for key in ("a", "b") if per_dimension else ("a", "b", "perDimension"):
+        del answer[key]
+    if (floor := result.alert_below) is not None:
+        overall = f"overall {result.overall}"
+        answer["alert"] = alert(
+            floor, not result.passed, f"{overall} < threshold {floor:g}", f"{overall} ≥ threshold {floor:g}"
+        )
+    return answer
+
+
+def _side(flag: str, file: str | None, key: str | None, store: Any) -> tuple[str, Source]:
+    """A file outranks a key."""
+    if file is not None:
+        return file, file
+    if key is None:
+        raise UsageError(f"{flag} or {flag}-key is required")
+    from homolog.ops.stored import from_store
+
+    return f"mem:{key}", from_store(key, store)
