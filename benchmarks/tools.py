@@ -1,12 +1,14 @@
 """A warm MCP tool call against the library call, through the SDK's client and real standard input and output.
 
-The library call includes `to_json()`, and has a store that is already open, as the server does.
+The library has a store that is already open, as the server does. What the tool adds is counted from the call
+with `to_json()`, which gives the same answer.
 """
 
 import os
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
@@ -49,15 +51,19 @@ def main() -> None:
                     raise SystemExit(f"{name}: {result.content[0].text}")
                 return len(result.content[0].text)
 
-            def by_library(name: str, given: dict[str, object]) -> None:
-                getattr(homolog, name)(**given, **({} if name == "history" else {"store": store})).to_json()
+            def by_library(name: str, given: dict[str, object]) -> Any:
+                return getattr(homolog, name)(**given, **({} if name == "history" else {"store": store}))
 
-            def row(label: str, *call: object) -> tuple[object, ...]:
-                jobs = {"library": partial(by_library, *call), "tool": partial(by_tool, *call)}
-                library, tool = side_by_side(jobs, rounds=21).values()
-                return label, library, tool, tool - library, f"{jobs['tool']():,}"
+            def row(label: str, *call: Any) -> tuple[object, ...]:
+                jobs = {
+                    "library": partial(by_library, *call),
+                    "json": lambda: by_library(*call).to_json(),
+                    "tool": partial(by_tool, *call),
+                }
+                library, as_json, tool = side_by_side(jobs, rounds=21).values()
+                return label, library, as_json, tool, tool - as_json, f"{jobs['tool']():,}"
 
-            columns = ("Call", "Library, ms", "Tool, ms", "Added, ms", "Characters")
+            columns = ("Call", "Library, ms", "With to_json, ms", "Tool, ms", "Added, ms", "Characters")
             print_table(columns, (row(label, *call) for label, call in calls.items()))
 
 

@@ -10,14 +10,26 @@ from typing import Any
 
 from homolog.model.errors import LimitError
 from homolog.model.harness import Json
+from homolog.model.inventory import Sketch, Wording
+from homolog.ops.audit import Audit
 
 ROOM = 24_000  # Characters of JSON, or about 8,000 tokens.
 
 _FEWEST_ITEMS = 8  # No item of a longer list takes more than this part of the list's room.
-_WHOLE = 600  # A value of this size is never cut, however little room there is.
+_WHOLE_TEXT, _WHOLE = 600, 120  # A string, or another value, of this size is never cut.
 _MOST_KEYS = 40  # An object with more is a table of data, not a record.
 # These, and the digests in an inventory, serve only to compare one audit with another.
 _FOR_MACHINES = ("inventory.wording", "data.homolog")
+# Detail that gives way to the keys beside it, with a quarter of the room that they get.
+_MINOR = {
+    "nodes",
+    "edges",
+    "undescribed",
+    "unique",
+    "families[].core",
+    "members[].parts",
+    "members[].content",
+}
 _OLDEST_FIRST = ("revisions",)  # These lists keep their last items instead.
 
 _Cut = tuple[str, int, int]  # Where, and how many items or characters were kept, of how many.
@@ -42,6 +54,14 @@ def shorten(answer: Json, command: str) -> Json:
     return dict(short)
 
 
+def without_wording(result: Any) -> Any:
+    """Spare an audit the pass over all of its text that works out a key which `shorten` would drop."""
+    if not (isinstance(result, Audit) and (inventory := result.harness.inventory)):
+        return result
+    blank = Wording(lambda: Sketch(0, 0, frozenset()), dict)
+    return result._replace(harness=result.harness._replace(inventory=inventory._replace(wording=blank)))
+
+
 def _drop_machine_keys(answer: Json) -> list[str]:
     omitted = []
     for where in _FOR_MACHINES:
@@ -57,7 +77,7 @@ def _drop_machine_keys(answer: Json) -> list[str]:
 
 
 def _fit(value: Any, room: int, where: str) -> tuple[Any, list[_Cut]]:
-    room = max(room, _WHOLE)
+    room = max(room, _WHOLE_TEXT if isinstance(value, str) else _WHOLE)
     if _size(value, room) <= room:
         return value, []
     if isinstance(value, dict):
@@ -76,12 +96,15 @@ def _fit_object(value: Json, room: int, where: str) -> tuple[Json, list[_Cut]]:
     kept = dict(islice(value.items(), _MOST_KEYS))
     cuts = [(where, len(kept), len(value))] if len(kept) < len(value) else []
     sizes = {key: _size(entry, room) for key, entry in kept.items()}
+    paths = {key: f"{where}.{'*' if cuts else key}".removeprefix(".") for key in kept}
+    weights = {key: 1 if paths[key] in _MINOR else 4 for key in kept}
     room -= sum(len(key) + 4 for key in kept)
     # The smallest go first, and leave what they do not need to the rest.
-    for done, key in enumerate(sorted(kept, key=sizes.__getitem__)):
-        share = room // (len(kept) - done)
+    for key in sorted(kept, key=lambda key: sizes[key] / weights[key]):
+        share = room * weights[key] // sum(weights.values())
+        del weights[key]
         if sizes[key] > share:
-            kept[key], inner = _fit(kept[key], share, f"{where}.{key}" if where else key)
+            kept[key], inner = _fit(kept[key], share, paths[key])
             sizes[key] = len(compact(kept[key]))
             cuts += inner
         room -= sizes[key]
@@ -109,9 +132,8 @@ def _size(value: Any, most: int) -> int:
     """Measure a value as JSON, but stop soon after `most`, so that the cost does not grow with the answer."""
     if isinstance(value, dict) and any(isinstance(entry, dict | list | tuple) for entry in value.values()):
         parts = (len(key) + 3 + _size(entry, most) for key, entry in value.items())
-    elif isinstance(value, list | tuple) and len(value) > _FEWEST_ITEMS:
-        starts = range(0, len(value), _FEWEST_ITEMS)
-        parts = (len(compact(value[start : start + _FEWEST_ITEMS])) - 2 for start in starts)
+    elif isinstance(value, list | tuple) and value:
+        parts = (len(compact(item)) for item in value)
     else:
         return len(compact(value))
     total = 1

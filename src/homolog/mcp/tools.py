@@ -7,6 +7,7 @@ from inspect import signature
 from typing import Any, Literal
 
 import homolog
+from homolog.mcp.shorten import without_wording
 from homolog.mcp.table import Argument, Call, Tool
 from homolog.model.harness import Json
 
@@ -19,10 +20,8 @@ def _tool(name: str, about: str, *arguments: Argument, keys: dict[str, str], **t
         # `permit` is shown the plugins that a marketplace lists, which must be under the root too.
         context = {"store": call.store, "permit": call.root.check}
         taken = signature(operation).parameters
-        result: Json = operation(
-            **call.arguments, **{k: v for k, v in context.items() if k in taken}
-        ).to_json()
-        return result
+        result = operation(**call.arguments, **{key: context[key] for key in context if key in taken})
+        return dict(without_wording(result).to_json())
 
     return Tool(name, name, about, arguments, keys, answer, **traits)
 
