@@ -90,7 +90,7 @@ def test_command_for_the_rest_prints_the_same_answer(
 
 
 def test_every_command_that_neither_deletes_nor_exports_is_a_tested_tool(server):
-    expected = set(COMMANDS) - {"remove", "export", "mcp", "metaharness"}
+    expected = set(COMMANDS) - {"remove", "export", "mcp", "metaharness", "completion"}
     assert set(server.tools) == expected == {"audit", *(tool for tool, _, _ in CALLS)}
 
 
