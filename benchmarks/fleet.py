@@ -19,7 +19,8 @@ _ZIPF = list(accumulate(1 / rank for rank in range(1, 5001)))
 def main() -> None:
     columns = ("pairs", "precision", "recall", "F1")
     print_table(("projects", "families", *columns), [accuracy(folder_from("HOMOLOG_CORPUS"))])
-    print_table(("stored", "families", *columns, "seconds", "MB", "seconds as HTML"), map(scale, SIZES))
+    with tempfile.TemporaryDirectory() as scratch:
+        print_table(("stored", "families", *columns, "seconds", "MB"), scale(Path(scratch)))
 
 
 def accuracy(corpus: Path) -> list[object]:
@@ -28,15 +29,17 @@ def accuracy(corpus: Path) -> list[object]:
     return [len(projects), *score(homolog.fleet(corpus / project["folder"] for project in projects), kits)]
 
 
-def scale(size: int) -> list[object]:
-    with tempfile.TemporaryDirectory() as scratch:
-        store = Path(scratch, "store.db")
-        kits = dict(write_fleet(Path(scratch), size))
-        homolog.index((Path(scratch, name) for name in kits), store=store)
-        command = (HOMOLOG, "fleet", "--store", store, "--format")
-        times = side_by_side({form: process(*command, form) for form in ("json", "html")}, rounds=1)
-        measured = times["json"] / 1000, peak_megabytes(*command, "json"), times["html"] / 1000
-        return [size, *score(homolog.fleet(store=store), kits), *measured]
+def scale(scratch: Path) -> Iterator[list[object]]:
+    commands, scores = {}, {}
+    for size in map(str, SIZES):
+        store = scratch / f"{size}.db"
+        kits = dict(write_fleet(scratch / size, int(size)))
+        homolog.index((scratch / size / name for name in kits), store=store)
+        scores[size] = score(homolog.fleet(store=store), kits)
+        commands[size] = (HOMOLOG, "fleet", "--store", store, "--format", "json")
+    times = side_by_side({size: process(*command) for size, command in commands.items()}, rounds=3)
+    for size, command in commands.items():
+        yield [size, *scores[size], times[size] / 1000, peak_megabytes(*command)]
 
 
 def score(result, kits: dict[str, list[str]]) -> list[object]:

@@ -122,3 +122,9 @@ def test_comparisons_grow_with_the_fleet_and_not_with_its_pairs(monkeypatch):
         return len(calls)
 
     assert comparisons(1600) <= 11 * comparisons(160)
+
+
+def test_a_whole_kit_outweighs_a_piece_of_a_more_popular_one():
+    fleet = [*group(6, "a", kit=1000, piece=400), *group(2, "b", other=1000), sample(other=1000, piece=400)]
+
+    assert find_families(fleet) == [(list(range(6)), [8]), ([6, 7, 8], [])]

@@ -243,3 +243,13 @@ def test_an_unreadable_file_cannot_pass_a_gate(copies, cli):
 
     assert (cli("fleet", *fleet).status, gated.status) == (0, 2)
     assert "cannot gate on c: .mcp.json" in gated.err
+
+
+def test_a_grant_in_frontmatter_is_an_edit_of_its_prompt(copies):
+    def command(grant):
+        return {".claude/commands/ship.md": f"---\ndescription: Ships\nallowed-tools: {grant}\n---\nShip it."}
+
+    c, *others = homolog.fleet(copies(a=command("Read"), b=command("Read"), c=command("Bash"))).members
+
+    assert (c.name, c.worst, c.parts.edited, c.parts.added) == ("c", "high", ["command ship"], [])
+    assert all("command ship" in member.parts.kept for member in others)

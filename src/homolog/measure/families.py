@@ -22,7 +22,7 @@ _SEEDS = 12  # How many of its shared 5-grams each harness offers as a place to 
 _VOTERS = 31  # How many holders are asked what they have in common.
 _WIDER = 4  # Text that is held this many times more widely than a kit is no sign of that kit.
 
-Kit = dict[int, int]  # For each harness that holds it, about how many of its 5-grams.
+Kit = dict[int, Overlap]  # How each harness that holds it compares with it.
 
 
 class Cluster(NamedTuple):
@@ -103,7 +103,7 @@ def _kits(samples: Sequence[Sample]) -> Iterator[Kit]:
         if 2 * sum(votes) < len(votes):
             continue
         shares = compare(text, postings.holders(at))
-        kit = {i: found.shared for i, found in shares.items() if are_relatives(found)}
+        kit = {i: found for i, found in shares.items() if are_relatives(found)}
         if len(kit) > 1:
             postings.claimed[np.concatenate([at, common(list(kit))[1]])] = True
             yield kit
@@ -114,11 +114,11 @@ def _voters(holders: list[int]) -> list[int]:
 
 
 def _settle(kits: list[Kit]) -> dict[int, list[int]]:
-    """Give each harness to one of its kits, preferring much text and, above all, many fellow holders."""
+    """Give each harness to one of its kits, preferring one that is whole, widely held and, less so, long."""
     ranked = defaultdict(list)
     for number, kit in enumerate(kits):
-        for holder, grams in kit.items():
-            ranked[holder].append((-sqrt(grams) * (len(kit) - 1), number))
+        for holder, found in kit.items():
+            ranked[holder].append((-found.b_in_a * sqrt(found.shared) * (len(kit) - 1), number))
     choices = {holder: [number for _, number in sorted(ranks)] for holder, ranks in ranked.items()}
 
     deserted: set[int] = set()

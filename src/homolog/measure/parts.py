@@ -25,10 +25,19 @@ class Parts(NamedTuple):
 
 
 def parts_of(inventory: Inventory) -> dict[Hashable, Part]:
-    parts: dict[Hashable, Part] = {}
+    """List a harness's parts. The rules, hooks and servers that a prompt declares belong to its version."""
+    declared: dict[Hashable, set[str]] = {(p.host, p.scope, p.label): set() for p in inventory.prompts}
+    versions: list[tuple[Item, set[str]]] = []
     for item in inventory.items():
-        label, versions = parts.get(key := identity(item)) or (" ".join(filter(None, _words(item))), set())
-        parts[key] = Part(label, frozenset({*versions, version(item)}))
+        own = declared.get((item.host, item.scope, item.label if isinstance(item, Prompt) else item.owner))
+        if own is None or isinstance(item, Prompt):
+            versions.append((item, set() if own is None else own))
+        else:
+            own.add(version(item))
+    parts: dict[Hashable, Part] = {}
+    for item, own in versions:
+        label, known = parts.get(key := identity(item)) or (" ".join(filter(None, _words(item))), set())
+        parts[key] = Part(label, frozenset({*known, "".join([version(item), *sorted(own)])}))
     return parts
 
 

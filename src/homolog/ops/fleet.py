@@ -30,6 +30,7 @@ class Member(NamedTuple):
 
     name: str
     source: str
+    bare: bool  # Whether it is only a fingerprint, and so has nothing to compare.
     family: str | None = None
     also_holds: tuple[str, ...] = ()  # Other families whose kit it has too.
     overall: float | None = None
@@ -77,9 +78,12 @@ class Fleet(NamedTuple):
     template: str | None
     fail_on: Severity | None
     failed: list[Failure]
-    bare: list[str]  # Members that are only a fingerprint, and so have nothing to compare.
     generated_at: str
     heat_map: "HeatMap | None" = None
+
+    @property
+    def bare(self) -> list[str]:
+        return [member.name for member in self.members if member.bare]
 
     @property
     def level(self) -> Severity:
@@ -164,7 +168,7 @@ def _survey(found: Population, template: Harness | None, fail_on: Severity | Non
 
     members, samples, kits = {}, {}, {}
     for harness in found.harnesses():
-        members[harness.name] = Member(harness.name, harness.source)
+        members[harness.name] = Member(harness.name, harness.source, not harness.inventory)
         if harness.inventory:
             samples[harness.name] = Sample.of(harness.inventory.wording.sketch)
             kits[harness.name] = str(harness.fingerprint.score.get("template"))
@@ -199,7 +203,6 @@ def _survey(found: Population, template: Harness | None, fail_on: Severity | Non
         template.name if template else None,
         fail_on,
         found.failed,
-        [name for name in members if name not in samples],
         timestamp(),
     )
 

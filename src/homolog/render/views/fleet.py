@@ -50,7 +50,7 @@ def view(result: Fleet, *, everything: bool = False) -> Iterator[Block]:
             ("member", "holds", "shape", "kept", "edited", "missing", "added", "allows more"),
             [_row(result, member) for member in compared[:rows]],
         )
-    if loners := sorted({member.name for member in result.members if not member.family} - set(result.bare)):
+    if loners := sorted(member.name for member in result.members if not (member.family or member.bare)):
         yield Text(f"In no family: {some(loners, max(names, 12))}.")
 
     if everything:
@@ -96,7 +96,7 @@ def explain(result: Fleet, member: Member, most: int) -> Iterator[Block]:
     content, parts = member.content, member.parts
     if not (content and parts):
         alone = "It shares too little content with the others to be in a family, so it has no core to leave."
-        yield Text("It is only a fingerprint." if member.name in result.bare else alone)
+        yield Text("It is only a fingerprint." if member.bare else alone)
         return
     also = f" It also holds the kit of {some(member.also_holds, most)}." if member.also_holds else ""
     yield Text(
