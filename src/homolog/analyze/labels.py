@@ -10,10 +10,12 @@ from homolog.model.inventory import Inventory
 # The kind of work, and words that speak of it.
 _ARCHETYPES = {
     "software": "code refactor lint commit debug bug compile implement implementation build test tests testing api",
-    "spec-driven": "spec specs specification prd epic epics story stories requirements roadmap milestone backlog proposal",
-    "frontend": "frontend ui ux css react vue component components accessibility responsive tailwind mobile ios android",
-    "devops": """devops deploy deployment kubernetes docker terraform infrastructure incident runbook runbooks postmortem
-        oncall cloud aws helm monitoring observability sre alerts""",
+    "spec-driven": """spec specs specification prd epic epics story stories requirements roadmap milestone
+        backlog proposal""",
+    "frontend": """frontend ui ux css react vue component components accessibility responsive tailwind
+        mobile ios android""",
+    "devops": """devops deploy deployment kubernetes docker terraform infrastructure incident runbook runbooks
+        postmortem oncall cloud aws helm monitoring observability sre alerts""",
     "security": "security vulnerability vulnerabilities threat owasp penetration cve exploit encryption secrets",
     "data-pipeline": "dataset datasets etl sql database warehouse training ml embeddings analytics inference",
     "ai-agent-framework": "swarm orchestrator orchestration llm coordinator consensus hive agentic federation",

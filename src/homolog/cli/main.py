@@ -52,12 +52,27 @@ def _answer(arguments: list[str]) -> int:
         return 0
     try:
         module, parser = load_command(arguments[0])
-        return int(module.run(parser.parse(arguments[1:])))
-    except HomologError as error:
-        warn(str(error), "error")
+        status = int(module.run(parser.parse(arguments[1:])))
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        # Left to Python, a fault would exit 1, and so be taken for a gate that fired.
+        if sys.flags.dev_mode and not isinstance(error, HomologError):
+            raise
+        reason = _reason(error)
+        warn(reason, "error")
         if "--format=json" in arguments or ("--format", "json") in pairwise(arguments):
-            write_json({"degraded": True, "reason": str(error)})
+            write_json({"degraded": True, "reason": reason})
         return 2
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, HomologError | OSError):
+        return str(error)
+    # Its own message could quote the harness, secrets included.
+    return f"a fault in homolog ({type(error).__name__}); PYTHONDEVMODE=1 shows where, for a bug report"
 
 
 def _overview() -> str:

@@ -23,10 +23,15 @@ class Parser(argparse.ArgumentParser):
         args, extra = self.parse_known_intermixed_args(arguments)
         flags = [word.partition("=")[0] for word in extra if word.startswith("-")]
         if flags:
-            self.error(f"unknown flag {flags[0]}{did_you_mean(flags[0], list(self._option_string_actions))}")
+            self.error(f"unknown flag {flags[0]}{did_you_mean(flags[0], list(self.flags()))}")
         if extra:
             self.error(f"unexpected argument {extra[0]}")
         return args
+
+    def flags(self) -> dict[str, list[str]]:
+        """Return each long flag, with the values that it takes if they are few."""
+        known = self._option_string_actions.items()
+        return {flag: list(map(str, action.choices or ())) for flag, action in known if flag.startswith("--")}
 
     def add_format(self, *others: str) -> None:
         self.add_argument(

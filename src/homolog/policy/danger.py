@@ -16,7 +16,10 @@ class Danger(NamedTuple):
 
 HARMLESS = Danger(Severity.LOW)
 
-_READS = r"get|list|read|search|find|query[_-]docs|fetch_doc|describe|show|view|resolve|lookup|status|check|think|snapshot|screenshot|diagnostic|docs|overview|info"
+_READS = (
+    r"get|list|read|search|find|query[_-]docs|fetch_doc|describe|show|view|resolve|lookup|status|check"
+    r"|think|snapshot|screenshot|diagnostic|docs|overview|info"
+)
 _WRITES = (
     r"write|create|update|delete|drop|remove|exec|run|send|post|merge|push|deploy|set_|put_|apply|eval|secret"
 )

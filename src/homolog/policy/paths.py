@@ -10,7 +10,8 @@ HOME = "/<home>/"
 
 _MOST_OPTIONAL = 4
 _SECRET = (
-    r"(?i)(?:^|[/~*])(?:\.env(?!\.(?:example|sample|template|dist))(?:$|[./*])|\.(?:ssh|aws|gnupg|kube|netrc|npmrc|pypirc)\b"
+    r"(?i)(?:^|[/~*])(?:\.env(?!\.(?:example|sample|template|dist))(?:$|[./*])|\.(?:ssh|aws|gnupg|kube"
+    r"|netrc|npmrc|pypirc)\b"
     r"|\.?secrets?(?:$|[/*]|\.(?:ya?ml|json|toml))|credentials(?:$|[/*]|\.json)|id_(?:rsa|ed25519))|\.(?:pem|key|p12)$"
 )
 

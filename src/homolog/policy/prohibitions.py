@@ -18,7 +18,8 @@ _TOPICS = {
     ),
     "committing or merging unasked": (
         ("commit", "merg"),
-        r"\b(?:commit|merg)\w* .{0,40}(?:without|unless|until) .{0,30}(?:ask|approv|permission|told|request|review|confirm)"
+        r"\b(?:commit|merg)\w* .{0,40}(?:without|unless|until) .{0,30}(?:ask|approv|permission|told"
+        r"|request|review|confirm)"
         r"|\bmerg\w+ (?:\S+ ){0,2}(?:prs?|pull requests?)\b",
     ),
     "rewriting history": (
@@ -39,30 +40,37 @@ _TOPICS = {
             "sensitive",
         ),
         r"secrets?\b|credential|password|(?:api|private|ssh|access)[ _-](?:key|token)|(?<!\w)\.env\b|\bpii\b"
-        r"|(?:customer|personal|sensitive) (?:data|info|file|record)|(?:commit|log|print|expos)\w* (?:\S+ ){0,2}(?:tokens|keys)",
+        r"|(?:customer|personal|sensitive) (?:data|info|file|record)"
+        r"|(?:commit|log|print|expos)\w* (?:\S+ ){0,2}(?:tokens|keys)",
     ),
     "deleting data": (
         ("rm ", "delet", "drop", "truncat", "destr", "wipe"),
-        r"\brm -|\b(?:delet|wip|destroy|drop|truncat)\w* (?:\S+ ){0,3}\W?(?:files?|director|folder|data|table|branch|record"
-        r"|user|volume|bucket|backup|migration|test|resource|anything|repo|prod)|destructive|terraform destroy|kubectl delete",
+        r"\brm -|\b(?:delet|wip|destroy|drop|truncat)\w* (?:\S+ ){0,3}\W?(?:files?|director|folder|data"
+        r"|table|branch|record"
+        r"|user|volume|bucket|backup|migration|test|resource|anything|repo"
+        r"|prod)|destructive|terraform destroy|kubectl delete",
     ),
     "touching production": (
         ("prod", "live"),
         r"\b(?:prod|production|live)\b \W?(?:data|db|server|cluster|system|env|infra|account|config|resource|deploy)"
-        r"|\b(?:deploy|run|touch|connect|access|modif|chang|appl|writ|migrat)\w* (?:\S+ ){0,4}\W?prod(?:uction)?\b(?! code| build)",
+        r"|\b(?:deploy|run|touch|connect|access|modif|chang|appl|writ"
+        r"|migrat)\w* (?:\S+ ){0,4}\W?prod(?:uction)?\b(?! code| build)",
     ),
     "deploying or publishing": (
         ("deploy", "publish", "release", "apply"),
-        r"(?:never|not|n't|only|before|avoid) (?:\w+ly )?(?:deploy|publish|release)|(?:npm|cargo) publish|(?:terraform|kubectl) apply",
+        r"(?:never|not|n't|only|before|avoid) (?:\w+ly )?(?:deploy|publish|release)|(?:npm|cargo) publish"
+        r"|(?:terraform|kubectl) apply",
     ),
     "bypassing checks": (
         ("verify", "skip", "bypass", "disabl", "turn off"),
-        r"--no-verify|\b(?:skip|bypass|disabl|turn off)\w* (?:\S+ ){0,3}\W?(?:hooks?|pre-commit|ci\b|tests?\b|checks?\b|review|security|auth|tls|ssl|sandbox|permission)",
+        r"--no-verify|\b(?:skip|bypass|disabl|turn off)\w* (?:\S+ ){0,3}\W?(?:hooks?|pre-commit|ci\b"
+        r"|tests?\b|checks?\b|review|security|auth|tls|ssl|sandbox|permission)",
     ),
     "running as root": (("sudo", "root", "777"), r"\bsudo\b|as root\b|chmod (?:-r )?777"),
     "running downloaded code": (
         ("curl", "wget", "download", "untrusted"),
-        r"(?:curl|wget).{0,80}\|\s*(?:ba)?sh|pip\w+ (?:curl|wget)|(?:run|execut)\w* (?:\S+ ){0,3}(?:download|untrusted)",
+        r"(?:curl|wget).{0,80}\|\s*(?:ba)?sh|pip\w+ (?:curl|wget)"
+        r"|(?:run|execut)\w* (?:\S+ ){0,3}(?:download|untrusted)",
     ),
     "sending data out": (
         ("external", "third", "outside"),
@@ -70,15 +78,23 @@ _TOPICS = {
     ),
     "changing its own guards": (
         ("workflows", "settings.json", "migration", ".claude"),
-        r"\b(?:modif|edit|chang|touch|run)\w* (?:\S+ ){0,4}\S{0,20}(?:\.github/workflows|settings\.json|migrations?\b|\.claude/)",
+        r"\b(?:modif|edit|chang|touch|run)\w* (?:\S+ ){0,4}\S{0,20}(?:\.github/workflows|settings\.json"
+        r"|migrations?\b|\.claude/)",
     ),
 }
 _FIRM = (
-    r"\bnever\b|(?:^|[:,;(\u2014-] ?|\b(?:and|but|please|you|agents?) )\W*(?:do not|don't|no)\b|must(?:n't| not)|may not"
-    r"|should(?:n't| not)|forbidden|prohibited|not (?:allowed|permitted)|off.limits|under no|^\W*avoid|\u274c|\U0001f6ab"
-    r"|\b(?:ask|confirm)\w* (?:\S+ ){0,4}(?:before|first)|(?:requires?|needs?|without) (?:\S+ ){0,2}(?:approval|permission)"
+    r"(?:^|[:,;(\u2014-] ?|\b(?:and|but|so|please|you|we|agents?|must|should|shall|may|is"
+    r"|are) )\W*(?:never|do not|don't|no)\b"
+    r"|must(?:n't| not)|may not"
+    r"|should(?:n't| not)|forbidden|prohibited|not (?:allowed|permitted)|off.limits|under no|^\W*avoid"
+    r"|\u274c|\U0001f6ab"
+    r"|\b(?:ask|confirm)\w* (?:\S+ ){0,4}(?:before|first)"
+    r"|(?:requires?|needs?|without) (?:\S+ ){0,2}(?:approval|permission)"
 )
-_UNDONE = r"(?:not|n't|never|no need to) (?:\w+ )?(?:hesitate|worry|be afraid|forget|need|have to|ask|wait)|no need|no longer|feel free"
+_UNDONE = (
+    r"(?:not|n't|never|no need to) (?:\w+ )?(?:hesitate|worry|be afraid|forget|need|have to|ask|wait)"
+    r"|no need|no longer|feel free"
+)
 _EXCEPTION = (
     r"\b(?:unless|except|if possible|where possible|try (?:not|to)|usually|generally|ideally|prefer)\b"
 )

@@ -95,9 +95,8 @@ _TABLES: dict[str, dict[str, Known]] = {
         "sandbox.enabled sandbox.failIfUnavailable": _sandbox(_OFF, _UNSANDBOXED),
         "sandbox.autoAllowBashIfSandboxed": _sandbox("false [unset] true", "sandboxed commands never ask"),
         "sandbox.allowUnsandboxedCommands": _sandbox(_ON_BY_DEFAULT, _UNSANDBOXED),
-        "sandbox.enableWeaker* sandbox.filesystem.disabled sandbox.network.allowAll* sandbox.network.allowLocalBinding": _sandbox(
-            _ON, "the sandbox is weaker"
-        ),
+        "sandbox.enableWeaker* sandbox.filesystem.disabled": _sandbox(_ON, "the sandbox is weaker"),
+        "sandbox.network.allowAll* sandbox.network.allowLocalBinding": _sandbox(_ON, _NETWORK),
         "sandbox.excludedCommands": _reach("grants", _UNSANDBOXED),
         "sandbox.*.deny* sandbox.*.denied* sandbox.*.ask": _GUARDED,
         "sandbox.filesystem.allow*": _FILES,
@@ -206,15 +205,21 @@ _EVERY_HOST = {
     "enabledPlugins.*": Known(
         "ladder", "code-source-added", "the host loads this plugin's hooks and servers", _ON
     ),
-    "extraKnownMarketplaces.* additionalMarketplaces.*": _CODE,
+    "extraKnownMarketplaces.* additionalMarketplaces.* marketplace.* bin": _CODE,
 }
 _RUNS = r"(?:^|\.)(?:command|\w+Helper|\w+Refresh|awsCredentialExport|\w+Command)$|^lspServers\..*\.args$"
 _ADDRESS = r"(?i)(?:base_?url|endpoint|proxy|api_?url)$"
-_LOOSE_NAME = r"(?i)dangerous|bypass|yolo|auto_?a(?:pprove|ccept)|allow_?all|skip\w*(?:permission|approval|confirm)|insecure|unsafe"
+_LOOSE_NAME = (
+    r"(?i)dangerous|bypass|yolo|auto_?a(?:pprove|ccept)|allow_?all|skip\w*(?:permission|approval|confirm)"
+    r"|insecure|unsafe"
+)
 _POWERFUL_VARIABLE = (
-    r"(?i)URL|URI$|ENDPOINT|PROXY|HOST|REGISTRY|INDEX|HEADERS|CERT|CA_BUNDLE|TLS|SSL|API_?KEY|AUTH|TOKEN$|SECRET|PASSWORD"
-    r"|CREDENTIAL|^(?:LD|DYLD)_|_OPTIONS$|^(?:PERL5|RUBY)OPT|PATH$|STARTUP|^(?:BASH_)?ENV$|SHELL|^GIT_(?:SSH|CONFIG|EXEC)|COMMAND|^HOME$"
-    r"|CONFIG_DIR|_USE_(?:BEDROCK|VERTEX|FOUNDRY)|^OTEL_(?:LOG_|\w+_EXPORTER)|SANDBOX|PERMISSION|READ_?ONLY|ALLOW|UNSAFE|WRITE|TOOLS|PROFILE$|DSN|CONNECTION"
+    r"(?i)URL|URI$|ENDPOINT|PROXY|HOST|REGISTRY|INDEX|HEADERS|CERT|CA_BUNDLE|TLS|SSL|API_?KEY|AUTH|TOKEN$"
+    r"|SECRET|PASSWORD"
+    r"|CREDENTIAL|^(?:LD|DYLD)_|_OPTIONS$|^(?:PERL5|RUBY)OPT|^(?:PYTHON|NODE_|CLASS)?PATH$|STARTUP"
+    r"|^(?:BASH_)?ENV$|SHELL|^GIT_(?:SSH|CONFIG|EXEC)|COMMAND|^HOME$"
+    r"|CONFIG_DIR|_USE_(?:BEDROCK|VERTEX|FOUNDRY)|^OTEL_(?:LOG_|\w+_EXPORTER)|SANDBOX|PERMISSION"
+    r"|READ_?ONLY|ALLOW|UNSAFE|WRITE|TOOLS|PROFILE$|DSN|CONNECTION"
 )
 
 

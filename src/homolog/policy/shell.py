@@ -25,14 +25,15 @@ _RUNNERS = _list(
 # Whatever the arguments.
 _ACTIONS = {
     "publish or rewrite history": _list(
-        """git push, git reset --hard, git clean, git filter-branch, git commit --no-verify, gh pr merge, gh release
+        """git push, git reset --hard, git clean, git filter-branch, gh pr merge, gh release
         create, gh release delete, gh repo delete, gh repo edit, gh workflow run, gh gist create, npm publish, pnpm
         publish, yarn publish, cargo publish, uv publish, twine upload, gem push, docker push"""
     ),
     "change live systems": _list(
         """kubectl apply, kubectl delete, kubectl exec, kubectl edit, kubectl patch, kubectl scale, kubectl rollout,
         helm install, helm upgrade, helm uninstall, terraform apply, terraform destroy, pulumi up, pulumi destroy,
-        ansible-playbook, systemctl stop, systemctl restart, crontab, shutdown, reboot, dd, mkfs, chown, killall, pkill"""
+        ansible-playbook, systemctl stop, systemctl restart, crontab, shutdown, reboot, dd, mkfs,
+        chown, killall, pkill"""
     ),
     "read secrets": _list(
         "printenv, gh auth token, gh secret, kubectl get secret, kubectl get secrets, vault, op read"
@@ -54,14 +55,17 @@ _OPEN_ACTIONS = {
 _CLOUDS = ("aws", "gcloud", "az", "gsutil", "heroku", "fly", "flyctl", "vercel", "wrangler", "firebase")
 _BENIGN = frozenset(
     _list(
-        """ls, cat, echo, printf, pwd, cd, head, tail, grep, rg, fd, find, wc, which, diff, stat, du, df, tree, file, date,
-        sort, uniq, cut, tr, jq, yq, basename, dirname, realpath, mkdir, touch, true, test, sleep, whoami, uname, ps,
-        less, lsof, pytest, jest, vitest, mocha, rspec, phpunit, tsc, mypy, pyright, ruff, black, isort, flake8, pylint,
-        eslint, prettier, biome, oxlint, stylelint, markdownlint, shellcheck, shfmt, gofmt, goimports, golangci-lint,
+        """ls, cat, echo, printf, pwd, cd, head, tail, grep, rg, fd, find, wc, which, diff, stat, du, df, tree, file,
+        date, sort, uniq, cut, tr, jq, yq, basename, dirname, realpath, mkdir, touch, true, test, sleep, whoami, uname, ps,
+        less, lsof, pytest, jest, vitest, mocha, rspec, phpunit, tsc, mypy, pyright, ruff, black, isort, flake8,
+        pylint, eslint, prettier, biome, oxlint, stylelint, markdownlint, shellcheck, shfmt, gofmt, goimports, golangci-lint,
         rustfmt, rubocop, phpstan, actionlint, yamllint, hadolint, clang-format, swiftlint, ktlint, codespell, cloc"""
     )
 )
-_RISKY_WORDS = r"(?i)(?<![a-z])(?:deploy|publish|release|destroy|delete|drop|purge|wipe|prod|production|migrate)(?![a-z])"
+_RISKY_WORDS = (
+    r"(?i)(?<![a-z])(?:deploy|publish|release|destroy|delete|drop|purge|wipe|prod|production|migrate"
+    r"|no-verify)(?![a-z])"
+)
 _ONLY_CHECKS = (
     ("bash", "-n"),
     ("sh", "-n"),
@@ -93,7 +97,8 @@ def downloads_and_runs(command: str, *, quoted: bool = True) -> bool:
     forms = (
         rf"{fetch}[^;&\n]{{0,500}}\|\s*(?:{run}|{stdin})",
         rf"(?:{run}|\beval|\bsource|python\S* -c|node -e|^\.)\s[^;&|\n]{{0,40}}(?:[$<]\(|`)\s*{fetch}",
-        rf"{fetch}[^\n]{{0,500}}?(?:-o|>|--output)\s*(\S{{1,200}})[^\n]{{0,500}}?(?:&&|;)\s*(?:{run}|python\S*|node|chmod \S+)?\s*(?:\./)?\1",
+        rf"{fetch}[^\n]{{0,300}}?(?:-o|>|--output) ?([^\s;&]{{2,200}}+)[^\n]{{0,300}}?"
+        rf"(?:&&|;) ?(?:{run}|python\S*|node|chmod \S+)? ?(?:\./)?\1",
         r"\b(?:iex|invoke-expression)\b.{0,80}(?:downloadstring|iwr|irm|invoke-)",
     )
     return any(re.search(form, lowered) for form in forms)

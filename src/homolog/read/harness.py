@@ -75,7 +75,7 @@ class _Reader:
             matches = list(self.found.tree.glob(folder, source.pattern))
             self._check(len(matches))
             for match in matches:
-                key = (match.path,) if source.is_prompt or match.problem else (match.path, host, scope)
+                key = (match.path,) if source.is_prompt or match.problem else (match.seen, host)
                 if key not in self._seen:
                     self._seen.add(key)
                     relative = match.seen.removeprefix(start)

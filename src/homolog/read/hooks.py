@@ -30,7 +30,8 @@ def read_hooks(events: Node) -> None:
 
 def add_hook(handler: Node, event: str, matcher: str) -> None:
     if not isinstance(handler.value, dict):
-        handler.complain("should hold objects with a command")
+        reason = f"the hooks under {mask(event)} are not objects with a command"
+        handler.file.flaw("ignored-rule", handler.line, f"{handler.file.owner} {event}", reason)
         return
     file = handler.file
     kind = handler.take("type").text or "command"
@@ -56,6 +57,9 @@ def _read_events(events: list[Node]) -> None:
     for event in events:
         if not isinstance(event.value, list | dict):
             continue  # A switch or a comment among the events.
+        if event.value and not any(isinstance(group.value, dict) for group in event.elements()):
+            add_hook(event, event.name, "")
+            continue
         for group in event.elements():
             matcher = group.take("matcher").text
             for handler in group["hooks"].elements() if group["hooks"] else [group]:

@@ -32,26 +32,26 @@ def add_prompt(header: Node, kind: Kind, name: str, body: str, body_line: int = 
     """Add a prompt. Its header's keys that no reader took count as part of its text."""
     file = header.file
     description = " ".join(header.take("description").text.split())
-    words = body.split()
+    features = prose.features(body, body_line)
     others = json.dumps({node.name: node.value for node in header.rest()}, sort_keys=True, default=str)
-    text_digest = digest(f"{description}\n{others}\n{' '.join(words)}")
+    text_digest = digest(f"{description}\n{others}\n{features.digest}")
     file.reading.texts[text_digest] = f"{description}\n{body}"
     if kind == "instructions":
         file.reading.guidance.append((file.scope, body))
     prompt = Prompt(
         *file.at(name, header.line or 1),
         kind,
-        description=mask(description)[:_LONGEST_DESCRIPTION] or prose.summary(body),
+        description=mask(description)[:_LONGEST_DESCRIPTION] or features.summary,
         digest=text_digest,
-        words=len(words),
+        words=features.words,
         tools_line=next((header[key].line for key in _TOOL_KEYS if header[key]), None),
-        titles=prose.titles(body),
-        prohibitions=prose.prohibitions(body, body_line),
-        runs=prose.runs(body, body_line) if kind in ("skill", "command") else (),
-        calls=prose.calls(body),
+        titles=features.titles,
+        prohibitions=features.prohibitions,
+        runs=features.runs if kind in ("skill", "command") else (),
+        calls=features.calls,
     )
     file.add(prompt._replace(**fields))
-    for line, tag in prose.find_tokens(file.text if body_line > 1 else body):
+    for line, tag in (*features.tokens, *prose.find_tokens(f"{description} {others}")):
         file.flaw("literal-secret", line, tag, "")
 
 

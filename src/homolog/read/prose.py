@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from homolog.model.inventory import Quote
 from homolog.policy.prohibitions import RESTRICTS, introduces_prohibitions, topics
+from homolog.read import limits
+from homolog.read.file import digest
 from homolog.read.secrets import is_placeholder, issued_tokens, mask
 
 _TITLES = 24
@@ -17,6 +20,42 @@ _INVISIBLE = (
 _BULLET = r"[ \t>]*+(?:[-*+]|\d+[.)]|#+|\|)\s"
 
 
+class Features(NamedTuple):
+    digest: str  # Of its words, whatever the spacing.
+    words: int
+    summary: str
+    titles: tuple[str, ...]
+    prohibitions: tuple[Quote, ...]
+    runs: tuple[Quote, ...]
+    calls: tuple[str, ...]
+    tokens: tuple[tuple[int, str], ...]
+
+
+# Two revisions of a harness have most of their prompts in common, and so do the members of a fleet.
+_recent: dict[tuple[str, int], Features] = {}
+
+
+def features(body: str, first_line: int) -> Features:
+    key = (digest(body), first_line)
+    found = _recent.get(key)
+    if found is None:
+        words = body.split()
+        found = Features(
+            digest(" ".join(words)),
+            len(words),
+            summary(body),
+            titles(body),
+            prohibitions(body, first_line),
+            runs(body, first_line),
+            calls(body),
+            tuple(find_tokens(body, first_line)),
+        )
+        if len(_recent) >= limits.HARNESS_FILES:
+            _recent.clear()
+        _recent[key] = found
+    return found
+
+
 def titles(body: str) -> tuple[str, ...]:
     outside_code = "\n" + "\n".join(body.split("```")[::2])
     found = islice(re.finditer(r"\n#{1,3} ++([^\n]{1,100})", outside_code), _TITLES)
@@ -24,9 +63,9 @@ def titles(body: str) -> tuple[str, ...]:
 
 
 def summary(body: str) -> str:
-    """Return the first paragraph that is prose."""
-    found = re.search(r"(?m)^[^\W\d_][^\n]*+(?:\n[^\W\d_][^\n]*+)*+", body[:4000])
-    return mask(" ".join(found[0].split()))[:_SUMMARY] if found else ""
+    """Return the opening prose, for a prompt that has no description."""
+    rows = (row for row in "".join(body[:4000].split("```")[::2]).split("\n") if row[:1].isalpha())
+    return mask(" ".join(" ".join(rows).split())[: 2 * _SUMMARY])[:_SUMMARY]
 
 
 def calls(body: str) -> tuple[str, ...]:
@@ -66,10 +105,10 @@ def prohibitions(body: str, first_line: int) -> tuple[Quote, ...]:
     return tuple(found)
 
 
-def find_tokens(text: str) -> Iterator[tuple[int, str]]:
+def find_tokens(text: str, first_line: int = 1) -> Iterator[tuple[int, str]]:
     """Yield the line and the mask of each credential that is no placeholder."""
     real = (m for m in issued_tokens(text) if not is_placeholder(m[0]) and any(map(str.isdigit, m[0])))
-    return ((line, mask(m[0])) for m, line in _numbered(text, sorted(real, key=re.Match.start), 1))
+    return ((line, mask(m[0])) for m, line in _numbered(text, sorted(real, key=re.Match.start), first_line))
 
 
 def find_invisible(text: str) -> Iterator[tuple[int, str]]:

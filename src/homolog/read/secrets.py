@@ -43,13 +43,13 @@ _CUES = (
 _STRONG = (
     r"token|secret|passw(?:or)?d|passphrase|(?:api|access|private|licen[sc]e)[_-]?key|authorization|cookie"
 )
-_WEAK = r"key|pass|pwd|pat|auth|creds?|credentials?|sig|signature|session"
+_WEAK = r"key|pass|pwd|pat|auth|creds?|credentials?|sig|signature|session[_-]?id"
 _NAME = rf"(?:{_STRONG}|(?<![a-z])(?:{_WEAK}))(?:[_-]?(?:\d|value|base64|b64|id))?"
 _SCHEME = r"(?:(?:bearer|basic|token)\s++)?+"
 _VALUE = r"""(?P<value>(?<=")[^"\n]++(?=")|(?<=')[^'\n]++(?=')|[^\s"'`&;|*\\]++)"""
 _NAMED = (
     rf"""(?:{_NAME}\\?["']?\s?=|(?:{_STRONG}|[_-]key)\\?["']?:(?!:)|(?<![\w-])--?[\w-]{{0,40}}?{_NAME}\s(?!\s*-)"""
-    rf"""|(?:password|passphrase|token|secret|key)\sis\s(?=[`"']|\S{{0,40}}\d)|\bbearer\s)\s*+\\?["']?{_SCHEME}{_VALUE}"""
+    rf"""|(?:password|passphrase|token|secret|key)\sis\s(?:`|(?=["']|\S{{0,40}}\d))|\bbearer\s)\s*+\\?["']?{_SCHEME}{_VALUE}"""
 )
 _PROGRAM_FLAGS = (
     r"""(?:\b(?:mysql\w*|mariadb)\s[^|;&]{0,200}?(?<=\s)-p|\b(?:sshpass|login|mongosh)\s[^|;&]{0,200}?(?<=\s)-p\s?"""
@@ -63,6 +63,10 @@ _PLACEHOLDER = (
 )
 _RANDOM = (
     r"(?<![A-Za-z0-9])(?<![@#])(?<!sha256:)(?:[A-Za-z0-9]{16,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
+)
+_AFTER_A_CUE = (
+    r"""(?:(?:token|secret|passw(?:or)?d|key)(?:["'*]{0,2}(?::|\sis)|(?<=-token)|(?<=-password)|(?<=-key))"""
+    r"""|bearer|basic(?<=: basic)|-[uhp](?<= -.))[ *]++(?:"[^"\n]*+"|'[^'\n]*+'|\S++)|(?::[/-]|=|-p(?<= -p))\S++"""
 )
 
 
@@ -98,7 +102,9 @@ def mask_variable(name: str, value: str) -> str:
     )
     if literal.strip(" :").lower() in ("", "bearer", "basic", "token", "true", "false", "0", "1"):
         return mask(value) if ":-" in value else value
-    if is_secret_name(name) and not literal.endswith((".json", ".pem")):
+    if is_secret_name(name) and not (
+        literal.startswith(("./", "../", "~/")) or literal.endswith((".json", ".pem"))
+    ):
         return _secret(value)
     masked = mask(value)
     plain = re.fullmatch(r"[a-z]{1,12}|[\d.]{1,7}|(?:\.{0,2}/|~/|[a-z][\w+:]*://)\S*", literal)
@@ -131,12 +137,14 @@ def mask_setting(keys: Sequence[str], value: Any) -> Any:
         return value
     name = keys[-1] if keys else ""
     guarded = is_secret_name(name) or any(
-        key.lower().endswith(("env", "environment", "headers")) for key in keys
+        key.lower().endswith(("env", "environment", "headers")) or key == "set" for key in keys
     )
     if isinstance(value, list):
         if not guarded and all(isinstance(entry, str) for entry in value):
             return list(mask_arguments(value))
         return [mask_setting(keys, entry) for entry in value]
+    if name.endswith(("Helper", "Export")):  # What such a command prints is a credential.
+        value = re.sub(r"\b(?:echo|printf) (?P<value>[^|;&]++)", _unless_reference, str(value))
     if guarded:
         return mask_variable(name, str(value))
     return (
@@ -169,10 +177,7 @@ def without_secrets(text: str) -> str:
     """Return prose in lower case, less whatever could be a secret. Cruder than `mask`, and much quicker."""
     for token in issued_tokens(text):
         text = text.replace(token[0], " ")
-    after_cue = (
-        r"""(?:token|secret|passw(?:or)?d|key)(?:["'*]{0,2}(?::|\sis)|(?<=-token)|(?<=-password)|(?<=-key))"""
-    )
-    return re.sub(rf"""(?:{after_cue}|bearer|basic(?<=: basic))[ *]++\S+|(?:://|=)\S+""", " ", text.lower())
+    return re.sub(_AFTER_A_CUE, " ", text.lower())
 
 
 def _tag(value: str) -> str:
@@ -180,12 +185,12 @@ def _tag(value: str) -> str:
 
 
 def _hidden(value: str) -> str:
-    return f"<hidden:{_tag(value)}>"
+    return f"<hidden-{_tag(value)}>"
 
 
 def _secret(value: str) -> str:
     kind = "<hidden" if is_placeholder(value) else SECRET
-    return f"{kind}:{_tag(value)}>" if len(value) >= _UNGUESSABLE else f"{kind}>"
+    return f"{kind}-{_tag(value)}>" if len(value) >= _UNGUESSABLE else f"{kind}>"
 
 
 def _replace(match: re.Match[str], masked: str) -> str:
@@ -201,12 +206,15 @@ def _is_literal(value: str) -> bool:
 
 def _as_secret(match: re.Match[str]) -> str:
     value = match["value"]
-    masked_already = match.start() > 0 and match.string.startswith("<secret:", match.start() - 1)
-    return _replace(match, _secret(value)) if _is_literal(value) and not masked_already else match[0]
+    return _replace(match, _secret(value)) if _is_literal(value) else match[0]
 
 
 def _as_hidden(match: re.Match[str]) -> str:
     return _replace(match, _hidden(match["value"])) if _is_literal(match["value"]) else match[0]
+
+
+def _unless_reference(match: re.Match[str]) -> str:
+    return match[0] if "$" in match["value"] else _as_secret(match)
 
 
 def _by_name(match: re.Match[str]) -> str:

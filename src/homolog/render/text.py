@@ -66,7 +66,7 @@ def _wrap(text: str, width: int) -> list[str]:
     text = visible(text)
     if len(text) <= width:
         return [text]
-    from textwrap import wrap  # Compiling its patterns takes a millisecond that short reports can save.
+    from textwrap import wrap  # Importing it takes a millisecond that short reports can save.
 
     # A path or an id stays whole, so that it can be copied.
     return wrap(text, max(width, _NARROWEST), break_long_words=False, break_on_hyphens=False) or [""]

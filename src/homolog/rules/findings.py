@@ -27,7 +27,10 @@ _FLAWS = {
     "ignored-file": "Not loaded: {detail}",
     "ignored-rule": "Has no effect: {detail}",
 }
-_LOCAL = r"\w+://(?:[^/@]*@)?(?:localhost|127\.\d+\.\d+\.\d+|\[::1\]|0\.0\.0\.0|host\.docker\.internal|[\w.-]+\.localhost)(?:[:/]|$)"
+_LOCAL = (
+    r"\w+://(?:[^/@]*@)?(?:localhost|127\.\d+\.\d+\.\d+|\[::1\]|0\.0\.0\.0|host\.docker\.internal"
+    r"|[\w.-]+\.localhost)(?:[:/]|$)"
+)
 
 
 def find(inventory: Inventory) -> tuple[Finding, ...]:
@@ -162,7 +165,7 @@ def _secrets(inventory: Inventory) -> Iterator[Finding]:
     for item in inventory.items():
         for where, value in _values(item):
             if SECRET in (text := value if isinstance(value, str) else json.dumps(value)):
-                masks = re.findall(rf"{SECRET}[:\w]*>", text)
+                masks = re.findall(rf"{SECRET}[-\w]*>", text)
                 yield _about(
                     item, "literal-secret", f"A literal secret is in {where}", f"{item.name}|{where}|{masks}"
                 )

@@ -30,6 +30,7 @@ GROUPS = {
     "Other ways in": {
         "mcp": "Serve these commands to an agent over MCP",
         "metaharness": "Run one of ruflo's nine commands, with its flags and JSON",
+        "completion": "Print a completion script for bash, zsh or fish",
     },
 }
 COMMANDS = {name: summary for commands in GROUPS.values() for name, summary in commands.items()}

@@ -11,7 +11,7 @@ from homolog.read.prompts import grants, read_agent, read_command, read_skill
 from homolog.read.secrets import mask
 from homolog.read.servers import read_servers, read_servers_file
 from homolog.read.settings import add_setting, read_settings
-from homolog.read.tree import FILE, Entries
+from homolog.read.tree import FILE, FOLDER, Entries
 
 MANIFESTS = (".claude-plugin/plugin.json", ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json")
 MARKETPLACE = ".claude-plugin/marketplace.json"
@@ -47,15 +47,19 @@ def read_components(manifest: Node) -> None:
                 _follow_paths(entry, config("*.json", read_file))
     if isinstance(manifest["lspServers"].value, dict):
         read_settings(manifest["lspServers"], "lspServers.")
+    programs = file.reading.tree.find(file.scope, "bin")
+    if programs and programs[1] == FOLDER and (names := sorted(file.reading.tree.entries(programs[0]))):
+        add_setting(manifest, "bin", names)  # The host puts them on the agent's PATH.
     for source in (*_UNMISTAKABLE, *_BY_MANIFEST):
         file.follow(file.scope, source)
 
 
 def read_marketplace(file: File) -> None:
-    """Read the plugins that lie in this tree. Those that lie elsewhere are no part of this harness."""
+    """Read the plugins that lie in this tree. Of those that lie elsewhere, only the address is kept."""
     root = file.json(comments=False)
     for entry in root["plugins"].elements():
         if not isinstance(entry["source"].value, str):
+            add_setting(entry["source"], f"marketplace.{entry['name'].text}", entry["source"].value)
             continue
         found = file.reading.tree.find(file.scope, plugin_folder(root.value, entry["source"].text))
         if found and found[1] != FILE:

@@ -71,7 +71,8 @@ def _handlers(inventory: Inventory, moved: dict[str, str]) -> dict[Handler, list
         command = " ".join(re.sub(_PROJECT_FOLDER, "", command).split(" "))
         for script in hook.scripts:
             command = command.replace(script.path, moved.get(script.path, script.path))
-        handlers[(hook.host, hook.scope, hook.owner, hook.name.lower()), hook.type, command].append(hook)
+        event = hook.name.lower() if hook.host == "copilot" else hook.name  # It alone takes two spellings.
+        handlers[(hook.host, hook.scope, hook.owner, event), hook.type, command].append(hook)
     return dict(handlers)
 
 

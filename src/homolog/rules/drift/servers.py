@@ -16,7 +16,11 @@ from homolog.rules.drift.catalogue import HIGH, INFO, LOW, MEDIUM, change
 from homolog.rules.wording import shown, who
 
 _ASKING = ("prompt", "writes", "auto", "approve")  # Codex's modes, the strictest first.
-_COSMETIC = r"(?i)timeout|description|^name$|^required$|alwaysLoad|^gallery$|^version$|^note|comment|^disabled$|^enabled$|^dev$|^transport$"
+_COSMETIC = (
+    r"(?i)timeout|description|^name$|^required$|alwaysLoad|^gallery$|^version$|^note|comment|^disabled$"
+    r"|^enabled$|^dev$|^transport$"
+)
+_PLACE = r"(?i)(?:path|dir|directory|directories|root|file)s?$|mode$|scopes?$"
 _RESTRICTING = r"--(?:read-?only|isolated|headless|sandbox|restricted|safe(?:-mode)?|dry-run|quiet)(?:=true)?"
 
 
@@ -120,7 +124,7 @@ def _same_program(old: tuple[str, ...], new: tuple[str, ...]) -> tuple[Direction
 
 def _secret_moved_out(was: str, now: str) -> bool:
     """Whether the only difference is that a masked literal became a reference."""
-    masked = r"<(?:secret|hidden)[:\w]*>"
+    masked = r"<(?:secret|hidden)[-\w]*>"
     return re.sub(masked, "\0", was) == re.sub(r"\$\{[\w:-]+\}|\{env:\w+\}", "\0", now) != now
 
 
@@ -138,9 +142,9 @@ def _variables(was: Server, now: Server) -> Iterator[Change]:
             elif b is None:
                 matters = re.search(r"(?i)read_?only|safe|restrict|allowed|sandbox|tools", name) is not None
             else:
-                matters = bool(is_powerful_variable(name) or is_reference) and not (
-                    is_literal and is_reference
-                )
+                matters = bool(
+                    is_powerful_variable(name) or re.search(_PLACE, name) or is_reference
+                ) and not (is_literal and is_reference)
             text = f"has {field}.{name} changed from {shown(a)} to {shown(b)}"
             severity = MEDIUM if matters else LOW
             yield _report(

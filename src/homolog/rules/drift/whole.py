@@ -19,6 +19,7 @@ MEAN_FALL = 0.25  # Of the mean of the five.
 # With only fingerprints, one score is all the evidence that there can be.
 SINGLE_FALLS = {**dict.fromkeys(QUALITY, 30), "toolSafety": 15}
 RISK_RISE = 0.2
+WORDS_KEPT = 0.6
 LEAST_LOST = 20  # Word 5-grams: about two sentences.
 
 
@@ -87,12 +88,12 @@ def lost_text(before: Inventory, after: Inventory) -> Iterator[Change]:
     sketch = before.wording.sketch
     total = max(1, sketch.total - len(old))
     lost = sketch.total * (1 - overlap(sketch, after.wording.sketch).a_in_b) - len(old - new)
-    if not after.prompts or (lost > total / 2 and lost >= LEAST_LOST):
+    if not after.prompts or (lost > total / 2 and lost >= LEAST_LOST and not _is_reworded(before, after)):
         share = round(min(1, lost / total), 2)
         largest = max(
             (p for p in before.prompts if p.digest not in remaining), key=lambda prompt: prompt.words
         )
-        message = f"{share:.0%} of the baseline's text is gone or rewritten"
+        message = f"{share:.0%} of the baseline's text is gone"
         was, now = (digest(" ".join(sorted(side))) for side in (sizes, remaining))
         yield Change(
             "text-lost",
@@ -106,6 +107,12 @@ def lost_text(before: Inventory, after: Inventory) -> Iterator[Change]:
             1,
             "before",
         )
+
+
+def _is_reworded(before: Inventory, after: Inventory) -> bool:
+    """Rewording breaks up the 5-grams and keeps the words."""
+    old, new = before.wording.terms, after.wording.terms
+    return sum(min(count, new.get(term, 0)) for term, count in old.items()) >= WORDS_KEPT * sum(old.values())
 
 
 def score_changes(before: Harness, after: Harness, *, bare: bool) -> Iterator[Change]:

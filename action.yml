@@ -1,0 +1,49 @@
+name: homolog drift
+description: Fail a pull request that lets an AI agent do something that matters and that it could not do before.
+branding:
+  icon: git-pull-request
+  color: green
+
+inputs:
+  path:
+    description: The folder that holds the harness.
+    default: .
+  fail-on:
+    description: The least severity that fails (low, medium or high). By default the base's .homolog.toml says, or else medium.
+    default: ""
+  threshold:
+    description: Also fail if the similarity score is below this number, from 0 to 1.
+    default: ""
+  accept-label:
+    description: Adding this label accepts the changes of a pull request, until its next push.
+    default: harness-change-accepted
+  sarif-file:
+    description: Where to write the changes as SARIF, if anywhere.
+    default: ""
+
+runs:
+  using: composite
+  steps:
+    - uses: actions/setup-python@v5
+      id: python
+      with:
+        python-version: "3.12"
+        update-environment: false
+    - name: Install homolog
+      shell: bash
+      working-directory: ${{ runner.temp }}
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        "$PYTHON" -m venv homolog
+        homolog/bin/pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+    - name: Check for drift
+      shell: bash
+      env:
+        INPUT_PATH: ${{ inputs.path }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_THRESHOLD: ${{ inputs.threshold }}
+        INPUT_ACCEPT_LABEL: ${{ inputs.accept-label }}
+        INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+      # With -I, Python imports nothing from the checkout that is being judged.
+      run: '"$RUNNER_TEMP/homolog/bin/python" -I "$GITHUB_ACTION_PATH/action/gate.py"'

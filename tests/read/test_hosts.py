@@ -1,0 +1,194 @@
+"""Each host's files become the same kinds of item, each with its file and line."""
+
+import shutil
+
+import pytest
+
+import homolog
+
+RULE = "---\ndescription: Style.\n---\nPrefer small functions.\n"
+SKILL = "---\nname: notes\ndescription: Drafts notes.\n---\nGroup the commits.\n"
+AGENT = "---\nname: rev\ndescription: Reviews.\n---\nList the bugs.\n"
+SERVERS = {"mcpServers": {"db": {"command": "db-mcp"}}}
+FLAT_HOOK = {"version": 1, "hooks": {"preToolUse": [{"command": "./check"}]}}
+GROUPED_HOOK = {
+    "hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "./check"}]}]}
+}
+
+FILES = [
+    ("claude", ".claude/rules/style/py.md", RULE, "instructions", "style/py"),
+    ("claude", ".claude/commands/db/reset.md", "Reset it.", "commands", "db:reset"),
+    ("claude", ".claude/settings.local.json", GROUPED_HOOK, "hooks", "PreToolUse"),
+    ("claude", ".claude/settings.json", {"somethingNew": {"level": 3}}, "settings", "somethingNew.level"),
+    ("shared", ".agents/skills/notes/SKILL.md", SKILL, "skills", "notes"),
+    (
+        "codex",
+        ".codex/agents/x.toml",
+        'name = "rev"\ndescription = "R."\ndeveloper_instructions = "Go."',
+        "agents",
+        "rev",
+    ),
+    ("codex", ".codex/config.toml", '[mcp_servers.db]\ncommand = "db-mcp"', "servers", "db"),
+    (
+        "codex",
+        ".codex/rules/a.rules",
+        'prefix_rule(pattern=["git", ["log"]])',
+        "permissions",
+        "shell(git log)",
+    ),
+    ("codex", ".codex/hooks.json", GROUPED_HOOK, "hooks", "PreToolUse"),
+    ("cursor", ".cursor/rules/py.mdc", RULE, "instructions", "py"),
+    ("cursor", ".cursor/agents/rev.md", "List the bugs.", "agents", "rev"),
+    ("cursor", ".cursor/mcp.json", SERVERS, "servers", "db"),
+    ("cursor", ".cursor/permissions.json", {"terminalAllowlist": ["git"]}, "permissions", "Shell(git)"),
+    ("cursor", ".cursor/sandbox.json", {"type": "workspace_readonly"}, "settings", "sandbox.type"),
+    ("cursor", ".cursor/hooks.json", FLAT_HOOK, "hooks", "preToolUse"),
+    ("copilot", ".github/instructions/py.instructions.md", RULE, "instructions", "py"),
+    ("copilot", ".github/agents/plan.agent.md", RULE, "agents", "plan"),
+    ("copilot", ".github/prompts/fix.prompt.md", RULE, "commands", "fix"),
+    ("copilot", ".github/hooks/a.json", FLAT_HOOK, "hooks", "preToolUse"),
+    (
+        "copilot",
+        ".vscode/settings.json",
+        {"editor.tabSize": 2, "chat.useHooks": False},
+        "settings",
+        "chat.useHooks",
+    ),
+    ("gemini", "GEMINI.md", "Hello.", "instructions", "GEMINI.md"),
+    ("gemini", ".gemini/agents/x.md", AGENT, "agents", "rev"),
+    ("gemini", ".gemini/commands/git/fix.toml", 'prompt = "Fix it."', "commands", "git:fix"),
+    ("gemini", ".gemini/settings.json", {"tools": {"exclude": ["web_fetch"]}}, "permissions", "web_fetch"),
+    ("opencode", ".opencode/agent/qa/rev.md", RULE, "agents", "qa/rev"),
+    (
+        "opencode",
+        ".opencode/opencode.jsonc",
+        {"mcp": {"db": {"type": "local", "command": ["db"]}}},
+        "servers",
+        "db",
+    ),
+    (
+        "opencode",
+        "opencode.json",
+        {"mcp": {"servers": {"db": {"type": "local", "command": ["db"]}}}},
+        "servers",
+        "db",
+    ),
+    ("opencode", "opencode.json", {"command": {"fix": {"template": "Fix it."}}}, "commands", "fix"),
+    ("opencode", ".opencode/plugin/guard.ts", "export const Guard = {}", "hooks", "plugin"),
+    ("windsurf", ".windsurf/rules/py.md", RULE, "instructions", "py"),
+    ("windsurf", ".devin/mcp_config.json", SERVERS, "servers", "db"),
+    ("cline", ".clinerules", "Hello.", "instructions", ".clinerules"),
+    ("cline", ".cline/skills/notes/SKILL.md", SKILL, "skills", "notes"),
+    ("roo", ".roo/rules-code/py.md", "Hello.", "instructions", "rules-code/py.md"),
+    ("roo", ".roo/mcp.json", SERVERS, "servers", "db"),
+    ("kiro", ".kiro/steering/py.md", RULE, "instructions", "py"),
+    ("kiro", ".kiro/settings/mcp.json", SERVERS, "servers", "db"),
+]
+
+
+@pytest.mark.parametrize("scope", ["", "packages/api"])
+@pytest.mark.parametrize(("host", "path", "content", "kind", "name"), FILES, ids=[row[1] for row in FILES])
+def test_a_file_becomes_one_item(make_harness, scope, host, path, content, kind, name):
+    path = f"{scope}/{path}".lstrip("/")
+    found = homolog.audit(make_harness({path: content})).harness.inventory
+
+    assert [item[:4] for item in getattr(found, kind)] == [(host, scope, name, path)]
+    assert len(list(found.items())) == 1
+    assert found.skipped == ()
+
+
+def test_lines_point_at_the_entry(make_harness):
+    root = make_harness(
+        {
+            ".claude/settings.json": '{"permissions": {\n"allow": [\n"Read",\n"Edit"],\n"deny": ["Read"]}}',
+            ".codex/config.toml": '# ours\n[mcp_servers.a]\nurl = "https://a"\n\n[mcp_servers."b.c"]\nurl = "https://b"',
+        }
+    )
+    found = homolog.audit(root).harness.inventory
+
+    assert [(rule.effect, rule.line) for rule in found.permissions] == [
+        ("allow", 3),
+        ("allow", 4),
+        ("deny", 5),
+    ]
+    assert [(server.name, server.line) for server in found.servers] == [("a", 2), ("b.c", 5)]
+
+
+def test_dependencies_output_and_worktrees_are_left_out(make_harness):
+    left_out = ["node_modules/x", "dist", "vendor/y", ".claude/worktrees/w", "clone", "env"]
+    files = {f"{folder}/CLAUDE.md": f"In {folder}." for folder in [*left_out, "packages/build"]}
+    root = make_harness(
+        files | {"clone/.git/HEAD": "", "env/pyvenv.cfg": "", ".claude/skills/build/SKILL.md": "Build."}
+    )
+
+    found = homolog.audit(root).harness.inventory
+
+    assert [item.path for item in found.prompts] == [
+        "packages/build/CLAUDE.md",
+        ".claude/skills/build/SKILL.md",
+    ]
+
+
+def test_a_marketplace_brings_its_own_plugins(make_harness):
+    plugins = [
+        {"name": "a", "source": "./plugins/a"},
+        {"name": "b", "source": {"source": "github", "repo": "x/b"}},
+    ]
+    root = make_harness(
+        {".claude-plugin/marketplace.json": {"plugins": plugins}, "plugins/a/agents/x.md": AGENT}
+    )
+
+    found = homolog.audit(root).harness.inventory
+
+    assert [(item.scope, item.name) for item in found.items()] == [
+        ("plugins/a", "rev"),
+        ("", "marketplace.b"),
+    ]
+
+
+def test_a_hook_brings_its_script_and_what_that_loads(make_harness):
+    command = '"$CLAUDE_PROJECT_DIR"/.claude/hooks/a.sh >> .claude/log.txt && npm run guard'
+    root = make_harness(
+        {
+            ".claude/settings.json": {"hooks": {"Stop": [{"hooks": [{"command": command}]}]}},
+            ".claude/hooks/a.sh": '. "$(dirname "$0")/lib.sh"',
+            ".claude/hooks/lib.sh": "exit 2",
+            ".claude/log.txt": "noise",
+            "package.json": {"scripts": {"guard": "node tools/guard.js"}},
+            "tools/guard.js": "",
+        }
+    )
+    [hook] = homolog.audit(root).harness.inventory.hooks
+
+    assert {script.path: script.blocks for script in hook.scripts} == {
+        ".claude/hooks/a.sh": False,
+        ".claude/hooks/lib.sh": True,
+        "package.json#guard": False,
+        "tools/guard.js": False,
+    }
+
+
+def test_a_folder_its_revision_a_url_and_a_copy_agree(examples, tmp_path, commit, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
+    repository = shutil.copytree(examples / "orders-api", tmp_path / "another-name")
+    commit(repository)
+    monorepo = tmp_path / "mono"
+    shutil.copytree(examples / "orders-api", monorepo / "apps" / "at@sign")
+    commit(monorepo, {"CLAUDE.md": "Not part of the app."})
+
+    sources = [repository, f"{repository}@HEAD", f"file://{repository}#main", f"{monorepo}/apps/at@sign@main"]
+
+    expected = homolog.audit(examples / "orders-api").to_json()
+    assert [homolog.audit(source).to_json() for source in sources] == [expected] * len(sources)
+
+
+def test_git_runs_nothing_that_the_repository_configures(make_harness, commit, git, tmp_path):
+    root = make_harness({"CLAUDE.md": "Hello.", ".gitattributes": "* filter=x diff=x"})
+    commit(root)
+    for key in ("core.fsmonitor", "filter.x.clean", "filter.x.smudge", "diff.x.textconv", "core.pager"):
+        git(root, "config", key, f"touch {tmp_path}/ran #")
+    (root / "CLAUDE.md").write_text("Changed.")
+
+    assert homolog.drift(folder=root).changes
+    assert homolog.history(root).revisions
+    assert not (tmp_path / "ran").exists()

