@@ -1,0 +1,121 @@
+"""Every command through the library, the command line and MCP, on seeded inputs of three sizes.
+
+At size N a harness has N prompts of 400 words and N rules, and the store has N harnesses. The library's time
+includes `to_json()` and has a store that is already open, as the server does.
+"""
+
+import json
+import os
+import random
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+
+import homolog
+from benchmarks.fleet import write_fleet
+from benchmarks.timing import HOMOLOG, git_commit, peak_megabytes, print_table, process, side_by_side
+from homolog.mcp.shorten import without_wording
+
+SIZES = (10, 100, 1000)
+
+
+def write_harness(root: Path, size: int, edition: int) -> None:
+    """Write a harness. Each edition changes a tenth of the prompts and rules of the one before."""
+    vocabulary = ["".join(random.Random(n).choices("abcdefghiklmnoprstu", k=6)) for n in range(3000)]
+    rules = []
+    for number in range(size):
+        words = random.Random(f"{number} {edition if number % 10 == 0 else 0}").choices(vocabulary, k=400)
+        path = root / ".claude" / ("agents", "commands")[number % 2] / f"role{number}.md"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        body = "\n\n".join(" ".join(words[start : start + 40]) for start in range(0, 400, 40))
+        path.write_text(
+            f"---\nname: role{number}\ndescription: {' '.join(words[:12])}\ntools: [Read]\n---\n{body}\n"
+        )
+        rules.append(f"Bash({words[0]} {words[1]} *)")
+    servers = {
+        f"server{n}": {"command": "npx", "args": [f"server{n}@1.0.{edition}"]} for n in range(size // 10)
+    }
+    (root / ".claude/settings.json").write_text(
+        json.dumps({"permissions": {"allow": rules[::2], "deny": rules[1::2]}})
+    )
+    (root / ".mcp.json").write_text(json.dumps({"mcpServers": servers}))
+    (root / "CLAUDE.md").write_text("Never push to main.\n")
+
+
+def calls(scratch: Path, size: int) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    """Lay out the inputs, and yield each label, command and arguments. Sources come before flags."""
+    old, new = str(scratch / "old"), str(scratch / "new")
+    write_harness(Path(old), size, 0)
+    for edition in range(5):
+        write_harness(Path(new), size, edition)
+        git_commit(Path(new))
+    members = [str(scratch / "fleet" / name) for name, _ in write_fleet(scratch / "fleet", size)]
+    homolog.index([*members, old], store=scratch / "homolog.db")
+    text = Path(old, ".claude/agents/role0.md").read_text().splitlines()[2].removeprefix("description: ")
+    yield "similarity", "similarity", {"a": old, "b": new}
+    yield "audit", "audit", {"source": new}
+    yield "drift", "drift", {"base": f"{new}@HEAD~", "current": new}
+    yield "history, 5 commits", "history", {"path": new}
+    yield "index, one unchanged", "index", {"sources": [old]}
+    yield "search by content", "search", {"source": f"store:{Path(members[0]).name}"}
+    yield "search by genome", "search", {"source": f"store:{Path(members[0]).name}", "by": "genome"}
+    yield "search by text", "search", {"text": text}
+    yield "list", "list", {}
+    yield "fleet", "fleet", {}
+    yield "recommend", "recommend", {"text": text}
+    yield "graph", "graph", {}
+    yield "compat", "compat", {"plugin": old, "harness": new}
+
+
+def command_line(name: str, given: dict[str, Any], store: str) -> list[str]:
+    words = [HOMOLOG, name, "--format", "json", *([] if name == "history" else ["--store", store])]
+    for key, value in given.items():
+        words += [f"--{key}", value] if key in ("text", "by") else value if key == "sources" else [value]
+    return words
+
+
+def measure(scratch: Path, size: int) -> Iterator[tuple[object, ...]]:
+    planned = list(calls(scratch, size))
+    path = str(scratch / "homolog.db")
+    arguments = ["mcp", "--root", str(scratch), "--store", path]
+    server = Client(StdioServerParameters(command=HOMOLOG, args=arguments, env=dict(os.environ)))
+    with (
+        homolog.Store(path) as store,
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(server) as client,
+    ):
+
+        def by_tool(name: str, given: dict[str, Any]) -> None:
+            result = portal.call(client.call_tool, name, given)
+            if result.is_error:
+                raise SystemExit(f"{name}: {result.content[0].text}")
+
+        def by_library(name: str, given: dict[str, Any]) -> None:
+            result = getattr(homolog, name)(**given, **({} if name == "history" else {"store": store}))
+            without_wording(result).to_json()  # The same answer as the tool's.
+
+        for label, name, given in planned:
+            warm = {"library": partial(by_library, name, given), "tool": partial(by_tool, name, given)}
+            library, tool = side_by_side(warm, rounds=21 if size < 1000 else 5).values()
+            command = command_line(name, given, path)
+            whole = side_by_side({"command": process(*command, ok=(0, 1))}, rounds=5)["command"]
+            yield label, size, library, tool, whole, peak_megabytes(*command)
+
+
+def main() -> None:
+    rows = []
+    for size in SIZES:
+        with TemporaryDirectory() as scratch:
+            rows += measure(Path(scratch), size)
+    labels = [row[0] for row in rows]
+    rows.sort(key=lambda row: labels.index(row[0]))
+    print_table(("Command", "Size", "Library, ms", "MCP, ms", "Command line, ms", "Peak, MB"), rows)
+
+
+if __name__ == "__main__":
+    main()
