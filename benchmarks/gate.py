@@ -12,7 +12,7 @@ from pathlib import Path
 
 import homolog
 from benchmarks.cases import lay_out
-from benchmarks.timing import HOMOLOG, folder_from, print_table, process, side_by_side
+from benchmarks.timing import HOMOLOG, folder_from, git_commit, print_table, process, side_by_side
 
 TIMED = 32  # About this many cases, evenly spaced, are timed. All of them are judged.
 
@@ -27,9 +27,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         old, saved = lay_out(Path(scratch, "old"), document["base"], {}), Path(scratch, "baseline.json")
         process(shield, "scan", "--path", old, "--save-baseline", saved, ok=(0, 1, 2))()
-        identity = ("-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com")
-        for command in (["init", "-q", "-b", "main"], ["add", "-A"], [*identity, "commit", "-qm", "base"]):
-            process("git", *command, cwd=old)()
+        git_commit(old)
         for number, (label, case) in enumerate(cases):
             new = lay_out(Path(scratch, str(number)), document["base"], case)
             shutil.copytree(old / ".git", new / ".git")

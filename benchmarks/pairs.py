@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from benchmarks.timing import HOMOLOG, Job, folder_from, print_table, process, side_by_side
+from benchmarks.timing import HOMOLOG, Job, folder_from, git_commit, print_table, process, side_by_side
 
 Row = tuple[str, str, float, float, float]
 
@@ -79,9 +79,7 @@ def large_repository(scratch: Path) -> list[Row]:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / f"file{number}.py").touch()
     (root / "CLAUDE.md").write_text("Keep money in whole cents.\n")
-    identity = ("-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com", "-c", "gc.auto=0")
-    for command in (["init", "-q"], ["add", "-A"], [*identity, "commit", "-qm", "files"]):
-        process("git", *command, cwd=root)()
+    git_commit(root)
     listings = {
         "": ["ls-files", "--cached", "--others", "--exclude-standard"],
         "@HEAD": ["ls-tree", "-r", "HEAD"],

@@ -24,6 +24,13 @@ def process(*command: object, ok: Sequence[int] = (0,), cwd: Path | None = None)
     return run
 
 
+def git_commit(root: Path) -> None:
+    """Commit everything in a folder, making the repository if need be."""
+    identity = ("-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com", "-c", "gc.auto=0")
+    for command in (["init", "-q", "-b", "main"], ["add", "-A"], [*identity, "commit", "-qm", "files"]):
+        process("git", *command, cwd=root)()
+
+
 def side_by_side(jobs: Mapping[str, Job], rounds: int = 11) -> dict[str, float]:
     """Return each job's median time in milliseconds, after one round of warming up."""
     times: dict[str, list[float]] = {name: [] for name in jobs}

@@ -85,8 +85,8 @@ values = st.recursive(
     max_leaves=14,
 )
 CONFIGURATION = """.claude/settings.json .mcp.json opencode.json .gemini/settings.json .cursor/cli.json
-    .cursor/hooks.json .cursor/permissions.json .vscode/settings.json .claude-plugin/plugin.json .claude-plugin/marketplace.json
-    .harness/mcp-policy.json .harness/manifest.json package.json"""
+    .cursor/hooks.json .cursor/permissions.json .vscode/settings.json .claude-plugin/plugin.json
+    .claude-plugin/marketplace.json .harness/mcp-policy.json .harness/manifest.json package.json"""
 PROSE = """CLAUDE.md .claude/agents/a.md .claude/skills/a/SKILL.md .opencode/agent/a.md .codex/config.toml
     .codex/rules/a.rules .cursor/rules/a.mdc"""
 

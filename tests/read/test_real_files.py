@@ -11,12 +11,10 @@ import homolog
 AGENT = "---\nname: rev\ndescription: Reviews a café's code.\ntools: Read, Grep\n---\nList the bugs.\n"
 SKILL = "---\nname: a\ndescription: Drafts notes.\n---\nGroup the commits by what a customer would notice.\n"
 SAMPLES = {
-    ".claude/settings.json": '{\n  "permissions": {\n    "allow": ["Bash(curl *)"],\n    "deny": ["Read(./café)"]\n  }\n}\n',
+    ".claude/settings.json": '{"permissions": {\n  "allow": ["Bash(curl *)"],\n  "deny": ["Read(./café)"]\n}}\n',
     ".mcp.json": '{\n  "mcpServers": {\n    "db": {"command": "npx", "args": ["db-mcp"]}\n  }\n}\n',
     ".claude/agents/rev.md": AGENT,
-    ".codex/config.toml": 'sandbox_mode = "read-only"\n\n[mcp_servers.café]\nurl = "https://example.com/mcp"\n'.replace(
-        "café", '"café"'
-    ),
+    ".codex/config.toml": 'sandbox_mode = "read-only"\n\n[mcp_servers."café"]\nurl = "https://example.com/mcp"\n',
 }
 SAVES = {
     "byte order mark": lambda text: text.encode("utf-8-sig"),

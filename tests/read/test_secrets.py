@@ -81,8 +81,8 @@ def planted():
         },
         ".mcp.json": servers,
         ".cursor/mcp.json": '{"mcpServers": {"a": {"env": {"TOKEN": "CANARY"}}} CANARY',
-        ".codex/config.toml": '[mcp_servers.a]\nurl = "https://a"\nbearer_token = "CANARY"\nhttp_headers = { X = "CANARY" }\n'
-        '[shell_environment_policy.set]\nX = "CANARY"',
+        ".codex/config.toml": '[mcp_servers.a]\nurl = "https://a"\nbearer_token = "CANARY"\n'
+        'http_headers = { X = "CANARY" }\n[shell_environment_policy.set]\nX = "CANARY"',
         ".codex/rules/a.rules": 'prefix_rule(pattern=["tool", "--token", "CANARY"])',
         ".gemini/commands/a.toml": "token = CANARY",
         "opencode.json": {
@@ -90,7 +90,8 @@ def planted():
             "mcp": {"a": {"command": ["t", "--token", "CANARY"]}},
         },
         ".claude/skills/a/SKILL.md": f"---\ndescription: Use with API_KEY=CANARY\ntoken: CANARY\n---\n{prose}",
-        ".claude/agents/a.md": "---\nname: a\ndescription: A.\nmcpServers:\n  - db:\n      env:\n        X: CANARY\n---\n",
+        ".claude/agents/a.md": "---\nname: a\ndescription: A.\n"
+        "mcpServers:\n  - db:\n      env:\n        X: CANARY\n---\n",
         "CLAUDE.md": "The password is `CANARY`. Use `.claude/hooks/a.sh --token CANARY`.\n\n@.env\n",
         ".env": "TOKEN=CANARY",
     }

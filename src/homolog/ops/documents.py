@@ -34,7 +34,8 @@ def read_document(file: IO[bytes], label: str) -> Any:
 
 def from_document(document: Any, name: str, source: str) -> Harness:
     """Make a harness of parsed JSON. `name` is used when the document has none of its own."""
-    record = _mapping(document)
+    # What `metaharness oia-audit` prints has our own audit inside it, and that holds more.
+    record = _mapping(_mapping(document).get("homolog")) or _mapping(document)
     holder = _mapping(record.get("fingerprint")) or record
     fingerprint = Fingerprint(_mapping(holder.get("genome")), _mapping(holder.get("score")))
     label = source or name

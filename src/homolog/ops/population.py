@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -18,7 +17,7 @@ from homolog.ops.parallel import in_order
 from homolog.ops.source import Source
 from homolog.ops.stored import HOW_TO_FILL, from_store, to_entry, to_harness
 from homolog.store import records
-from homolog.store.changes import Entry
+from homolog.store.changes import Entry, possible_names
 from homolog.store.database import Store, StoreLike, opened
 
 Sources = Source | Iterable[Source] | None
@@ -100,10 +99,7 @@ def _named(entries: list[Entry]) -> dict[str, Entry]:
 
 def _names(entry: Entry) -> list[str]:
     """List what a harness could be called, best first: api, team-b/api, work/team-b/api, api@1a2b3c4."""
-    *folders, last = re.split(r"[/\\:]+", entry.source.rstrip("/"))
-    names = [entry.name]
-    for folder in filter(None, reversed(folders if last.startswith(entry.name) else [*folders, last])):
-        names.append(f"{folder}/{names[-1]}")
+    names = list(possible_names(entry))
     return [*names, f"{entry.name}@{entry.commit[:7]}"] if entry.commit else names
 
 

@@ -55,11 +55,12 @@ _OPEN_ACTIONS = {
 _CLOUDS = ("aws", "gcloud", "az", "gsutil", "heroku", "fly", "flyctl", "vercel", "wrangler", "firebase")
 _BENIGN = frozenset(
     _list(
-        """ls, cat, echo, printf, pwd, cd, head, tail, grep, rg, fd, find, wc, which, diff, stat, du, df, tree, file,
-        date, sort, uniq, cut, tr, jq, yq, basename, dirname, realpath, mkdir, touch, true, test, sleep, whoami, uname, ps,
-        less, lsof, pytest, jest, vitest, mocha, rspec, phpunit, tsc, mypy, pyright, ruff, black, isort, flake8,
-        pylint, eslint, prettier, biome, oxlint, stylelint, markdownlint, shellcheck, shfmt, gofmt, goimports, golangci-lint,
-        rustfmt, rubocop, phpstan, actionlint, yamllint, hadolint, clang-format, swiftlint, ktlint, codespell, cloc"""
+        """ls, cat, echo, printf, pwd, cd, head, tail, grep, rg, fd, find, wc, which, diff, stat, du, df,
+        tree, file, date, sort, uniq, cut, tr, jq, yq, basename, dirname, realpath, mkdir, touch, true,
+        test, sleep, whoami, uname, ps, less, lsof, pytest, jest, vitest, mocha, rspec, phpunit, tsc, mypy,
+        pyright, ruff, black, isort, flake8, pylint, eslint, prettier, biome, oxlint, stylelint,
+        markdownlint, shellcheck, shfmt, gofmt, goimports, golangci-lint, rustfmt, rubocop, phpstan,
+        actionlint, yamllint, hadolint, clang-format, swiftlint, ktlint, codespell, cloc"""
     )
 )
 _RISKY_WORDS = (

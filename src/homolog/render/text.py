@@ -1,5 +1,6 @@
 """Blocks as terminal text."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
@@ -53,8 +54,12 @@ def _lay_out(table: Table, width: int) -> Iterator[list[tuple[str, Tone, str]]]:
     rows = head + [[cell(value) for value in row] for row in table.rows]
     widths = [max(len(visible(value.text)) for value in column) for column in zip(*rows, strict=True)]
     widths = [min(width, natural) for natural in widths]
-    while widths and sum(widths) + 2 * (len(widths) - 1) > width and max(widths) > _NARROWEST:
-        widths[widths.index(max(widths))] -= 1
+    words = [" ".join(visible(value.text) for value in column).split() for column in zip(*rows, strict=True)]
+    least = [min(width // 2, max(_NARROWEST, *map(len, column), 0)) for column in words]
+    for _ in range(sum(widths) + 2 * (len(widths) - 1) - width):
+        spare = [index for index, room in enumerate(widths) if room > least[index]]
+        if spare:
+            widths[max(spare, key=widths.__getitem__)] -= 1
     for row in rows:
         wrapped = [_wrap(value.text, room) for value, room in zip(row, widths, strict=True)]
         for line in zip_longest(*wrapped, fillvalue=""):
@@ -68,8 +73,10 @@ def _wrap(text: str, width: int) -> list[str]:
         return [text]
     from textwrap import wrap  # Importing it takes a millisecond that short reports can save.
 
-    # A path or an id stays whole, so that it can be copied.
-    return wrap(text, max(width, _NARROWEST), break_long_words=False, break_on_hyphens=False) or [""]
+    # A path, an id or a short rule stays whole, so that it can be copied. `visible` has left no NUL.
+    text = re.sub(r"\w\([^()]{1,30}\)", lambda rule: rule[0].replace(" ", "\0"), text)
+    lines = wrap(text, max(width, _NARROWEST), break_long_words=False, break_on_hyphens=False)
+    return [line.replace("\0", " ") for line in lines] or [""]
 
 
 def _defuse(line: str) -> str:

@@ -5,7 +5,7 @@ import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
-from itertools import count
+from itertools import chain, count
 from typing import Any, Literal, NamedTuple
 
 from homolog.model.clock import now
@@ -118,16 +118,15 @@ def _free_name(db: sqlite3.Connection, entry: Entry) -> str:
     def free(name: str) -> bool:
         return not db.execute("SELECT 1 FROM harnesses WHERE name = ?", [name]).fetchone()
 
-    return entry.name if free(entry.name) else next(filter(free, _longer_names(entry)))
+    return next(filter(free, chain(possible_names(entry), _numbered(entry.name))))
 
 
-def _longer_names(entry: Entry) -> Iterator[str]:
-    """Put the folders above a source before its name, one by one: api, team-b/api, work/team-b/api."""
+def possible_names(entry: Entry) -> Iterator[str]:
+    """Yield its own name, then with the folders above it: api, team-b/api, work/team-b/api."""
+    yield (name := entry.name)
     *folders, last = re.split(r"[/\\:]+", entry.source.rstrip("/"))
-    name = entry.name
     for folder in filter(None, reversed(folders if last.startswith(name) else [*folders, last])):
         yield (name := f"{folder}/{name}")
-    yield from _numbered(entry.name)
 
 
 def _numbered(name: str) -> Iterator[str]:

@@ -106,7 +106,9 @@ def _widened(old: Decision, new: Decision, risk: Danger, remaining: set[object],
     )
     if grant and new.level is Level.ALLOW and (guard is None or blanket):
         allowed = grant.permission
-        message = f"{who(allowed)} can now {risk.action or 'use this'} without asking: {shown(allowed.name)}"
+        name = shown(allowed.name)
+        action = f"{risk.action} without asking: {name}" if risk.action else f"use {name} without asking"
+        message = f"{who(allowed)} can now {action}"
         return change("allow-added", "widened", risk.severity, allowed, message, None, _spelled(allowed))
 
     assert guard  # Without a rule, a decision is the host's default, which only a grant can rise from.
