@@ -1,3 +1,3 @@
-from homolog.cli.main import main
+from homolog.cli.main import start
 
-raise SystemExit(main())
+raise SystemExit(start())

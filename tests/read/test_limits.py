@@ -139,7 +139,18 @@ def test_any_text_as_a_source(text):
         assert locate(text).kind
 
 
-@given(st.lists(st.text("ab1 :#,'\"[]-é", max_size=12), min_size=1, max_size=3))
+scalars = st.text("ab1 :#,'\"\\[]-é", max_size=6)
+scalars |= (
+    scalars.map("'{}'".format) | scalars.map('"{}"'.format) | st.sampled_from(["a", "true", "Null", "a/b"])
+)
+
+
+@settings(max_examples=500)
+@given(
+    st.lists(
+        scalars | st.lists(scalars, max_size=3).map(", ".join).map("[{}]".format), min_size=1, max_size=3
+    )
+)
 def test_lenient_frontmatter_agrees_with_yaml_wherever_that_parses(values):
     header = "".join(f"key{index}: {value}\n" for index, value in enumerate(values))
     fields = split_frontmatter(f"---\n{header}---\n").fields

@@ -1,5 +1,6 @@
 """The `homolog` command. Exit 0: done or passed. Exit 1: a gate fired. Exit 2: could not answer."""
 
+import gc
 import io
 import os
 import sys
@@ -14,6 +15,15 @@ from homolog.model.version import PRODUCER
 
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+
+
+def start() -> int:
+    """The process's entry point."""
+    # Records have no cycles, so the collector finds little, and at exit it would visit every module.
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()
+    return status
 
 
 def main(argv: list[str] | None = None) -> int:

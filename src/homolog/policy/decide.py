@@ -20,13 +20,16 @@ class Level(IntEnum):
     ALLOW = 3
 
 
+_LEVELS = {"deny": Level.DENY, "ask": Level.ASK, "allow": Level.ALLOW}
+
+
 class Rule(NamedTuple):
     permission: Permission
     meaning: Meaning
 
     @property
     def level(self) -> Level:
-        return Level[self.permission.effect.upper()]
+        return _LEVELS[self.permission.effect]
 
     def covers(self, request: str) -> bool:
         globs, unless, _ = self.meaning

@@ -15,8 +15,12 @@ from homolog.read.syntax import Keys, Parsed
 _CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _FENCED = re.compile(r"\s*+---[ \t]*+\n(?:(.*?\n)??---[ \t]*+(?:\n|\Z))?", re.DOTALL)
 _ENTRY = re.compile(r"([A-Za-z_][\w.-]*+)[ \t]*+:(?:[ \t]++|$)(.*)")
-# A line that YAML could only read as a name and plain text.
-_SIMPLE = re.compile(r"[A-Za-z][\w-]*+: ++[A-Za-z](?:[^:#\t\n]|:(?=[^\s]))*+")
+# A line that YAML could only read as a name and then plain text, quoted text, or a list of words.
+_QUOTED = r"""'[^']*+'|"[^"\\]*+\""""
+_WORD = rf"[A-Za-z][\w./-]*+|{_QUOTED}"
+_SIMPLE = re.compile(
+    rf"[A-Za-z][\w-]*+: ++(?:[A-Za-z](?:[^:#\t]|:(?=\S))*+|{_QUOTED}|\[(?:(?:{_WORD})(?:, ?(?:{_WORD}))*+)?\])"
+)
 
 
 class Frontmatter(NamedTuple):
@@ -54,7 +58,9 @@ def _by_entry(rows: list[str], first: int, result: Frontmatter) -> Frontmatter:
     for number, entry in _entries(rows, first):
         named = _ENTRY.match(entry[0])
         if named and len(entry) == 1 and _SIMPLE.fullmatch(entry[0]):
-            result.fields[named[1]] = _plain(named[2].rstrip(" "))
+            is_list = named[2].startswith("[")
+            values = [_scalar(value) for value in (re.findall(_WORD, named[2]) if is_list else [named[2]])]
+            result.fields[named[1]] = values if is_list else values[0]
             result.lines[named[1],] = number
             continue
         try:
@@ -137,6 +143,10 @@ def parse_yaml(text: str, first_line: int = 1) -> Parsed:
         mark = getattr(error, "problem_mark", None)
         raise UnreadableFileError("is not valid YAML", first_line + mark.line if mark else None) from None
     return documents[0] if documents else None, lines
+
+
+def _scalar(text: str) -> Any:
+    return text[1:-1] if text[0] in "'\"" else _plain(text.rstrip(" "))
 
 
 def _plain(text: str) -> Any:

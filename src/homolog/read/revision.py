@@ -48,8 +48,7 @@ class RevisionTree(Tree):
         self.source = os.path.abspath(folder)
         self.name = f"{os.path.basename(self.source)}@{revision}"
         self._objects = Objects(folder)
-        self._ids: dict[str, str] = {}
-        self._folders: dict[str, Entries] = defaultdict(dict)
+        self._records: dict[str, dict[str, str]] = defaultdict(dict)  # Git's own lines, by folder and name.
         try:
             self.commit = self._commit_of(revision)
             self._index(git(folder, "ls-tree", "-r", "-t", "-z", self.commit))
@@ -72,23 +71,25 @@ class RevisionTree(Tree):
 
     def _index(self, listing: str) -> None:
         for record in listing.split("\0")[:-1]:
-            about, _, path = record.partition("\t")
-            folder, _, name = path.rpartition("/")
-            if name:  # From a subfolder, git also lists the folders above it, as "./" and "../".
-                self._folders[folder][name] = _KINDS[about[:2]]
-                self._ids[path] = about
+            folder, _, name = record[record.index("\t") + 1 :].rpartition("/")
+            self._records[folder][name] = record
 
     def _list(self, folder: str) -> Entries:
-        return self._folders.get(folder, {})
+        return {name: _KINDS[record[:2]] for name, record in self._records.get(folder, {}).items()}
+
+    def _object(self, path: str) -> list[str]:
+        """Return an entry's type and id."""
+        folder, _, name = path.rpartition("/")
+        return self._records[folder][name].partition("\t")[0].split()[1:]
 
     def read(self, path: str, limit: int = limits.FILE_BYTES) -> bytes:
-        found = self._objects.get(self._ids[path].rpartition(" ")[2], limit)
+        found = self._objects.get(self._object(path)[1], limit)
         if found is None:
             raise SourceError(f"{self.name}: git lacks {path}; clone the repository without --filter")
         return found[1]
 
     def target(self, path: str) -> str:
-        _, kind, identifier = self._ids[path].split()
+        kind, identifier = self._object(path)
         return identifier if kind == "commit" else os.fsdecode(self.read(path))
 
 
