@@ -21,13 +21,15 @@ class Parts(NamedTuple):
 
 class Delta(NamedTuple):
     toward: str  # The stored harness that it leads to.
+    instructions: list[str]  # Its files of instructions to adapt, if there are none yet.
     add: Parts
     drop: Parts  # What has no counterpart there.
     keep: Parts  # What has one, under the same name or another.
     omit: Parts  # What is not worth adding, because it is about another language.
 
     def to_json(self) -> Json:
-        return {"toward": self.toward, **{key: getattr(self, key)._asdict() for key in self._fields[1:]}}
+        steps = {step: getattr(self, step)._asdict() for step in ("add", "drop", "keep", "omit")}
+        return {**self._asdict(), **steps}
 
 
 def delta(current: Inventory | None, name: str, goal: Inventory) -> Delta:
@@ -43,6 +45,9 @@ def delta(current: Inventory | None, name: str, goal: Inventory) -> Delta:
     foreign = {p.role for p in new if languages and isinstance(p, Prompt) and foreign_language(p, languages)}
     return Delta(
         name,
+        []
+        if current and current.instructions
+        else [p.path for p in goal.instructions if p.always and not p.scope],
         add=_parts([piece for piece in new if piece.role not in foreign]),
         drop=_parts([piece for piece in ours if piece.role not in kept]),
         keep=_parts([piece for piece in ours if piece.role in kept]),

@@ -12,7 +12,7 @@ from homolog.model.severity import Severity
 
 # The language alone counts for more than the description, however sound or unsound the two harnesses are.
 WEIGHTS = {"language": 0.5, "dependencies": 0.15, "subject": 0.15, "description": 0.3}
-LEVELS = {"high": 0.65, "medium": 0.35, "low": 0.0}
+LEVELS = {"high": 0.7, "medium": 0.35, "low": 0.0}
 
 _CONVINCING = 0.3  # A plugin's own summary gets this score or more from a search, three times in four.
 _PORTABLE = 0.4  # What a harness that belongs to no language is worth to any. One about it is worth double.
@@ -55,6 +55,7 @@ class Found(NamedTuple):
 
     subject: float = 0.0
     description: float = 0.0
+    shared: tuple[str, ...] = ()  # What the search by subject found in common.
 
 
 class Suitability(NamedTuple):
@@ -79,7 +80,7 @@ def suitability(wish: Wish, harness: Harness, inventory: Inventory, found: Found
             signals["language"] = _language(ours, inventory.repository, said)
             signals["dependencies"] = _dependencies(ours, inventory, said)
         near = min(1, found.subject / _CONVINCING)
-        signals["subject"] = near, "speaks of the same things" * (near >= 0.5)
+        signals["subject"] = near, "; ".join(f"shared {what}" for what in found.shared if near >= 0.25)
     if wish.description:
         signals["description"] = _description(wish.description, found, [*said, *inventory.wording.terms])
     weights = {name: WEIGHTS[name] for name in signals}

@@ -14,7 +14,7 @@ from homolog.measure.terms import stem, words
 from homolog.model.inventory import Prompt
 
 SAME = 0.8  # Two statements with this cosine say the same thing.
-RELATED = 0.28  # The statements of one capability have this mean cosine.
+RELATED = 0.3  # The statements of one capability have this mean cosine.
 
 _OPENING = (
     8  # A description starts with its purpose: the word at this place counts half as much as the first.
@@ -27,9 +27,9 @@ _EXAMPLES = re.compile(r"(?i)<example>|\bexamples?:|\btrigger(?:s|ed)? (?:with|o
 # What any prompt might say of itself, whatever it does.
 _BOILERPLATE = """
     skill command slash expert specialist specializing master proactively comprehensive advanced modern elite
-    senior need want ask asks mention user says help assist provide enable allows including include like across
-    via based best practices empowers assistant phrases trigger invoke claude overview purpose instructions
-    usage prerequisites role
+    senior need want ask asks mention user says help assist provide enable allows including include like
+    across via based best practices empowers assistant phrases trigger invoke claude overview purpose
+    end between instructions usage prerequisites role
 """
 _FILLER = frozenset(map(stem, _BOILERPLATE.split()))
 _UNFILLED = re.compile(r"\$\(|\$?\{|\W*(?:TODO|TBD)\W*$|\w*PLACEHOLDER")  # What a template left behind.
@@ -68,7 +68,7 @@ def telling_words(text: str) -> list[str]:
 
 def alike(statements: Sequence[Statement], floor: float) -> list[list[int]]:
     """Group statements, by index, so that each group's mean cosine is `floor` or more."""
-    return clusters(_vectors(statements), floor)
+    return clusters(weighed(statements), floor)
 
 
 def purposes(statements: Sequence[Statement], names: Sequence[Collection[str]]) -> list[Purpose]:
@@ -76,7 +76,7 @@ def purposes(statements: Sequence[Statement], names: Sequence[Collection[str]]) 
 
     Statements that say the same count once, so the many copies of a kit outvote nothing.
     """
-    vectors = _vectors(statements)
+    vectors = weighed(statements)
     same = clusters(vectors, SAME)
     merged = [vectors[g[0]] if len(g) == 1 else _unit(_total(vectors[row] for row in g)) for g in same]
     found = []
@@ -89,7 +89,7 @@ def purposes(statements: Sequence[Statement], names: Sequence[Collection[str]]) 
     return found
 
 
-def _vectors(statements: Sequence[Statement]) -> list[Vector]:
+def weighed(statements: Sequence[Statement]) -> list[Vector]:
     """Weigh each statement's terms by their rarity and by how early they come."""
     counted: list[dict[str, float]] = []
     for statement in statements:
@@ -119,9 +119,7 @@ def _describe(
             spellings.setdefault(key, Counter())[spelling] += 1
 
     def merit(key: tuple[str, ...]) -> float:
-        return sum(worth.get(term, 0) for term in key) / math.sqrt(
-            max(len(key), _BREVITY) / math.sqrt(support[key])
-        )
+        return sum(worth.get(term, 0) for term in key) * math.sqrt(support[key] / max(len(key), _BREVITY))
 
     ranked = sorted(support, key=lambda key: -round(merit(key), 6))
     spelt = [(key, spellings[key].most_common(1)[0][0]) for key in ranked[:40]]

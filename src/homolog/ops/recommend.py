@@ -14,6 +14,7 @@ from homolog.model.harness import Harness, Json
 from homolog.model.inventory import Inventory
 from homolog.ops import nearest
 from homolog.ops.listing import positive
+from homolog.ops.nearest import Near
 from homolog.ops.search import own_entries
 from homolog.ops.source import Source, locate, open_tree, resolve
 from homolog.ops.stored import HOW_TO_FILL, to_harness
@@ -150,24 +151,23 @@ def _pool(
 ) -> dict[Record, Found]:
     """Search by each kind of evidence in turn, and gather what any of them finds."""
 
-    def ask(wanted: Mapping[str, float]) -> dict[Record, float]:
-        return {n.record: n.score for n in nearest.by_words(store, wanted, size, own)} if wanted else {}
+    def ask(wanted: Mapping[str, float]) -> list[Near]:
+        return nearest.by_words(store, wanted, size, own) if wanted else []
 
-    described = ask(dict.fromkeys(wish.description, 1.0))
-    subject: dict[Record, float] = {}
-    others: list[Record] = []
+    pool: dict[Record, Found] = {}
     if ours and wish.repository:
         stack = [word for language in ours.repository.languages[:1] for word in language_words(language)]
         about = Counter([*readme, *stack, *words(" ".join(ours.repository.dependencies))])
-        subject = ask({word: 1 + math.log(times) for word, times in about.items()})
-        others += ask(dict.fromkeys(stack, 1.0))
-        # This one also fills the pool of a small store, since it returns harnesses with nothing in common.
-        for record, score, _ in nearest.by_content(store, ours, size, own):
-            subject[record] = max(subject.get(record, 0), score / 2)
-    return {
-        record: Found(subject.get(record, 0), described.get(record, 0))
-        for record in (*described, *subject, *others)
-    }
+        pool = {near.record: Found() for near in ask(dict.fromkeys(stack, 1.0))}
+        # A search by content scores about twice as high as one by words. It also returns harnesses with
+        # nothing in common, so all of a small store is judged.
+        subject = [n._replace(score=n.score / 2) for n in nearest.by_content(store, ours, size, own)]
+        subject += ask({word: 1 + math.log(times) for word, times in about.items()})
+        for record, score, why in sorted(subject, key=lambda near: near.score):
+            pool[record] = Found(subject=score, shared=tuple(why))
+    for record, score, _ in ask(dict.fromkeys(wish.description, 1.0)):
+        pool[record] = pool.get(record, Found())._replace(description=score)
+    return pool
 
 
 def _judged(store: Store, wish: Wish, pool: dict[Record, Found]) -> Iterator[tuple[Candidate, Record]]:

@@ -104,7 +104,7 @@ function diagram(capability) {
       { class: kind },
       shape("title", {}, name),
       shape("rect", { x, y: y - 12, width, height: 24, rx: kind === "capability" ? 12 : 4 }),
-      shape("text", { x: x + width / 2, y }, name.length > 28 ? `${name.slice(0, 27)}…` : name),
+      shape("text", { x: x + width / 2, y }, name.length > 26 ? `${name.slice(0, 25)}…` : name),
     );
   };
   const centre = ["capability", capability.label];

@@ -32,9 +32,7 @@ def view(result: Recommendation) -> Iterator[Block]:
         yield Heading(f"Least change toward {result.delta.toward}")
         rows = list(_steps(result.delta))
         yield (
-            Table(("", "", ""), rows)
-            if rows
-            else Text("No roles, skills or servers: it is instructions only.")
+            Table(("", "", ""), rows) if rows else Text("Neither has roles, skills or servers to compare.")
         )
 
 
@@ -50,6 +48,8 @@ def _entry(candidate: Candidate) -> Entry:
 
 
 def _steps(change: Delta) -> Iterator[tuple[str, str, str]]:
+    if change.instructions:
+        yield "adapt", "instructions", some(change.instructions, 3)
     for step, remark in _STEPS.items():
         for kind, names in getattr(change, step)._asdict().items():
             if names:
