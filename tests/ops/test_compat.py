@@ -161,6 +161,11 @@ def test_a_name_clash_warns_and_replaces_nothing(check):
     assert [gain.before for gain in result.gains] == [None]
 
 
+def test_a_limit_that_a_plugin_puts_on_itself_is_no_gain(check):
+    skill = "---\ndescription: Deploys.\ndisable-model-invocation: true\n---\nShip it.\n"
+    assert len(check({"skills/deploy/SKILL.md": skill}, {}).gains) == 1
+
+
 def test_the_configuration_for_developing_a_plugin_is_not_installed(check):
     result = check(agent("Read") | rules(allow=["Bash(curl *)"]), rules(deny=["Bash(curl *)"]))
     assert result.compatible

@@ -98,6 +98,12 @@ def test_one_agent_written_for_two_hosts_counts_once(harness):
     assert groups(homolog.graph(source)) == [["api/reviewer"]]
 
 
+def test_a_label_leaves_out_the_word_in_which_near_copies_differ(harness):
+    text = "Configures {} local development with hot reload, fixtures, seed data, mocks and quick tests."
+    source = harness("api", *(agent(f"{name}-local-dev", text.format(name)) for name in ("alder", "birch")))
+    assert [found.label for found in homolog.graph(source).capabilities] == ["local development"]
+
+
 def test_unfilled_templates_are_no_capability(harness):
     result = homolog.graph(
         harness("api", agent("a", "{{description}}"), agent("b", "TODO"), agent("c", REVIEW))

@@ -21,15 +21,14 @@ _OPENING = (
 )
 _LONGEST = 48  # Words.
 _PHRASE = 3
-_BREVITY = 1.6  # A label of one word is judged as if it had this many, since two usually say more.
-_LABELLED_FROM = 64  # A larger group is labelled from a sample.
+_LABELLED_FROM = 48  # A larger group is labelled from a sample.
 _EXAMPLES = re.compile(r"(?i)<example>|\bexamples?:|\btrigger(?:s|ed)? (?:with|on|by|phrases?)\b")
 # What any prompt might say of itself, whatever it does.
 _BOILERPLATE = """
     skill command slash expert specialist specializing master proactively comprehensive advanced modern elite
     senior need want ask asks mention user says help assist provide enable allows including include like
     across via based best practices empowers assistant phrases trigger invoke claude overview purpose
-    end between instructions usage prerequisites role
+    end between instructions usage prerequisites role focus areas
 """
 _FILLER = frozenset(map(stem, _BOILERPLATE.split()))
 _UNFILLED = re.compile(r"\$\(|\$?\{|\W*(?:TODO|TBD)\W*$|\w*PLACEHOLDER")  # What a template left behind.
@@ -83,7 +82,10 @@ def purposes(statements: Sequence[Statement], names: Sequence[Collection[str]]) 
     for members in clusters(merged, RELATED):
         centre = _unit(_total(merged[member] for member in members))
         members.sort(key=lambda member: -round(_dot(merged[member], centre), 6))
-        sample = [same[member][0] for member in members[:: -(-len(members) // _LABELLED_FROM)]]
+        # Two of each group, because near copies differ in just the word that the label should not have.
+        sample = [
+            row for member in members[:: -(-len(members) // _LABELLED_FROM)] for row in same[member][:2]
+        ]
         label, terms = _describe([statements[row] for row in sample], [names[row] for row in sample], centre)
         found.append(Purpose(label, terms, [same[member] for member in members]))
     return found
@@ -119,11 +121,18 @@ def _describe(
             spellings.setdefault(key, Counter())[spelling] += 1
 
     def merit(key: tuple[str, ...]) -> float:
-        return sum(worth.get(term, 0) for term in key) * math.sqrt(support[key] / max(len(key), _BREVITY))
+        # One word is judged as if it were two, since two usually say more.
+        return sum(worth.get(term, 0) for term in key) / math.sqrt(max(len(key), 2)) * math.cbrt(support[key])
 
     ranked = sorted(support, key=lambda key: -round(merit(key), 6))
-    spelt = [(key, spellings[key].most_common(1)[0][0]) for key in ranked[:40]]
-    return (spelt[0][1] if spelt else ""), [text for key, text in spelt if len(key) == 1][:6]
+    spelt = {key: spellings[key].most_common(1)[0][0] for key in ranked[:40]}
+    if not spelt:
+        return "", []
+    best, label = ranked[0], spelt[ranked[0]]
+    if len(best) == 1:  # Qualify a lone word with something else that most of them say.
+        others = (key for key in spelt if best[0] not in key and 2 * support[key] > len(statements))
+        label += next((f" ({spelt[key]})" for key in others if 3 * merit(key) >= merit(best)), "")
+    return label, [text for key, text in spelt.items() if len(key) == 1][:6]
 
 
 def _phrases(statement: Statement) -> Iterator[tuple[tuple[str, ...], str]]:

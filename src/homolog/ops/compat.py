@@ -91,7 +91,8 @@ def compat(plugin: Source, harness: Source, *, store: StoreLike = None) -> Compa
                 alternative = _nearest_fit(stored, parts, name, present, {guest.source, home.source} - {""})
         except StoreError as error:  # The verdict stands without it.
             warnings.append(f"no other harness was tried: {error}")
-    gains = inventory_changes(present, rules.installed(parts, name, present))
+    changes = inventory_changes(present, rules.installed(parts, name, present))
+    gains = [change for change in changes if change.direction != "narrowed"]
     return Compat(name, home.name, hosts, *found, rules.clashes(parts, present), gains, alternative, warnings)
 
 
