@@ -67,7 +67,9 @@ def write_fleet(root: Path, size: int) -> Iterator[tuple[str, list[str]]]:
     chance = random.Random(size)
     for number in range(size):
         draw = chance.random()
-        kit = "popular" if draw < 0.2 else f"kit-{chance.randrange(size // 16)}" if draw < 0.7 else None
+        kit = (
+            "popular" if draw < 0.2 else f"kit-{chance.randrange(max(1, size // 16))}" if draw < 0.7 else None
+        )
         name = f"repo-{number}"
         permissions = {"allow": ["Bash(npm test)"], "deny": ["Read(.env)"]}
         if chance.random() < 0.05:

@@ -37,6 +37,11 @@ def test_the_base_is_where_the_branch_left_main(repository, commit, git, cli):
     assert (cli("drift").status, cli("drift", "HEAD").status, cli("drift", "@HEAD~").status) == (1, 0, 1)
 
 
+def test_naming_the_working_folder_does_not_compare_it_with_itself(repository, write_files, cli):
+    write_files(repository, WIDE)
+    assert cli("drift", ".").status == 1
+
+
 def test_in_ci_the_base_is_the_pull_requests(repository, commit, git, monkeypatch):
     commit(repository, WIDE)
     git(repository, "switch", "-qc", "stacked")

@@ -31,6 +31,16 @@ def test_the_oldest_of_a_limited_history_still_has_its_changes(story):
     assert [bool(r.widenings) for r in homolog.history(story, limit=2).revisions] == [True, False]
 
 
+def test_a_script_that_no_hook_runs_any_more_is_still_followed(story, commit):
+    commit(story, {SETTINGS: {"hooks": {"Stop": [{"command": "sh g.sh"}]}}, "g.sh": "exit 2"})
+    commit(story, {"g.sh": "exit 0"}, "gut the guard")
+    commit(story, {SETTINGS: None})
+
+    gutted = homolog.history(story).revisions[-2]
+
+    assert (gutted.subject, gutted.changes[0].rule) == ("gut the guard", "script-changed")
+
+
 def test_the_chart_marks_the_widening(story, cli):
     out = cli("history", story).out
     assert "·▲·" in out

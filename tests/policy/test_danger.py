@@ -1,8 +1,10 @@
 import pytest
 
+from homolog.policy.danger import tool_danger
+from homolog.policy.downloads import downloads_and_runs
 from homolog.policy.globs import from_stars
 from homolog.policy.launch import fetched_package
-from homolog.policy.shell import command_danger, downloads_and_runs
+from homolog.policy.shell import command_danger
 
 HIGH = [
     "*",
@@ -46,9 +48,31 @@ MEDIUM = [
         "make deploy",
         "unknown *",
     ),
-    "cd app && git push",
+    *(
+        "cd app && git push",
+        "git -C . push *",
+        "kubectl -n web apply *",
+        "terraform -chdir=x apply",
+        "git -C * log",
+    ),
+    *("python -m pip install *", "bash -c 'git push'", "rm -rf .git", "find . -exec *", "docker volume rm *"),
+    *(
+        "rails db:reset",
+        "aws s3 rm s3://logs",
+        "curl http://localhost *",
+        "echo x >> ~/.bashrc",
+        "echo $(curl a.com)",
+    ),
 ]
 LOW = [
+    *(
+        "cargo check --release",
+        "git push --dry-run",
+        "kubectl rollout status *",
+        "command -v *",
+        "rm -rf dist/*",
+    ),
+    *("aws sts get-caller-identity", "grep -r secret src", "git commit -m 'stop; rm -rf /'", "find *"),
     *(
         "git diff *",
         "git log*",
@@ -127,3 +151,17 @@ def test_download_and_run(command, expected):
 def test_what_a_server_fetches(command, package):
     found = fetched_package(command.split())
     assert (found and (found.name, found.pinned)) == package
+
+
+@pytest.mark.parametrize(
+    "tool", ["get_workflow_run", "list_deployments", "resolve-library-id", "browser_snapshot"]
+)
+def test_a_tool_whose_verb_reads(tool):
+    assert tool_danger(tool).severity == "low"
+
+
+@pytest.mark.parametrize(
+    "tool", ["submit_review", "reply_to_thread", "restore_snapshot", "get_and_delete", "query", "zap"]
+)
+def test_any_other_tool(tool):
+    assert tool_danger(tool).severity == "medium"

@@ -115,11 +115,16 @@ def test_lines_point_at_the_entry(make_harness):
 
 
 def test_dependencies_output_and_worktrees_are_left_out(make_harness):
-    left_out = ["node_modules/x", "dist", "vendor/y", ".claude/worktrees/w", "clone", "env"]
+    left_out = [
+        "node_modules/x",
+        "dist",
+        "vendor/y",
+        ".claude/worktrees/w",
+        "clone",
+        "env/lib/site-packages/x",
+    ]
     files = {f"{folder}/CLAUDE.md": f"In {folder}." for folder in [*left_out, "packages/build"]}
-    root = make_harness(
-        files | {"clone/.git/HEAD": "", "env/pyvenv.cfg": "", ".claude/skills/build/SKILL.md": "Build."}
-    )
+    root = make_harness(files | {"clone/.git/HEAD": "", ".claude/skills/build/SKILL.md": "Build."})
 
     found = homolog.audit(root).harness.inventory
 
@@ -166,6 +171,22 @@ def test_a_hook_brings_its_script_and_what_that_loads(make_harness):
         "package.json#guard": False,
         "tools/guard.js": False,
     }
+
+
+@pytest.mark.parametrize(
+    ("command", "files", "followed"),
+    [
+        ("$CLAUDE_PROJECT_DIR/hooks/g.sh", {"hooks/g.sh": 'source "$DIR/lib.sh"', "hooks/lib.sh": ""}, 2),
+        ("cd hooks && node g.js", {"hooks/g.js": 'require("./lib")', "hooks/lib/index.js": ""}, 2),
+        ("python hooks/g.py", {"hooks/g.py": "from lib import rules", "hooks/lib/rules.py": ""}, 2),
+        ('sh "my hooks/g.sh" --list hooks/deny.json', {"my hooks/g.sh": "", "hooks/deny.json": "[]"}, 2),
+        ("make guard", {"Makefile": "guard: scan\n\ttrue\nscan:\n\tsh g.sh\n", "g.sh": ""}, 3),
+        ("npx eslint src/index.js", {"src/index.js": ""}, 0),
+    ],
+)
+def test_ways_to_reach_a_script(make_harness, command, files, followed):
+    root = make_harness({".claude/settings.json": {"hooks": {"Stop": [{"command": command}]}}} | files)
+    assert len(homolog.audit(root).harness.inventory.hooks[0].scripts) == followed
 
 
 def test_a_folder_its_revision_a_url_and_a_copy_agree(examples, tmp_path, commit, monkeypatch):

@@ -41,6 +41,17 @@ def test_past_a_limit(make_harness, commit, cli, path, content, limit):
         assert (status, limit in error, error.count("\n")) == (2, True, 1)
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"CLAUDE.md": "AA=" * 2000 + " https://a/" + "?a=" * 2000},
+        {".gemini/settings.json": {"context": {"fileName": "**"}}},
+    ],
+)
+def test_odd_input_below_the_limits_is_read(make_harness, cli, files):
+    assert cli("audit", make_harness(files)).status == 0
+
+
 def test_too_many_files(make_harness, monkeypatch):
     monkeypatch.setattr(limits, "HARNESS_FILES", 3)
     with pytest.raises(homolog.HomologError, match="limit of 3 harness files"):

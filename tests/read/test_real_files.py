@@ -46,6 +46,12 @@ def test_how_a_file_is_saved_changes_nothing(make_harness, save):
     assert homolog.drift(clean, saved).changes == ()
 
 
+def test_how_accents_and_spaces_are_typed_changes_no_text(make_harness):
+    typed = AGENT.replace("é", "e\u0301").replace("the bugs", "the\u00a0bugs")
+    a, b = (make_harness({".claude/agents/rev.md": text}) for text in (AGENT, typed))
+    assert homolog.similarity(a, b).content.relation == "identical"
+
+
 def test_a_legacy_code_page_keeps_the_item_and_names_the_cause(make_harness):
     result = homolog.audit(make_harness({".claude/agents/rev.md": AGENT.encode("cp1252")}))
 

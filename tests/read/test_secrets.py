@@ -28,6 +28,14 @@ COMMANDS = [
     "psql postgres://user:p@ss/CANARY@db/orders",
     "mysql -u root -pCANARY",
     "tool ${TOKEN:-CANARY}",
+    "tool --password ab*CANARY",
+    "tool --conn 'AccountName=a;AccountKey=CANARY==;'",
+    """tool --config '{"key":"CANARY"}'""",
+    "tool root:CANARY@tcp(db:3306)/x redis://CANARY@cache",
+    'curl -H "Authorization: ApiKey CANARY" -H "Cookie: a=1; sid=CANARY" -uadmin:CANARY example.com',
+    "curl https://example.com/bot123:AAH-CANARY_x7kq-Lm2_ZpW/send",
+    "aws configure set aws_secret_access_key CANARY",
+    "echo CANARY | docker login --password-stdin",
     "tool ghp_CANARYCANARYCANARYCANARY",
     "sqlcmd 'Server=db;User Id=sa;Password=CANARY;'",
 ]
@@ -77,7 +85,12 @@ def planted():
             "hooks": {"Stop": [{"hooks": hooks}]},
             "env": {"ANTHROPIC_API_KEY": "CANARY", "OTHER": "CANARY", "HTTPS_PROXY": "http://u:CANARY@proxy"},
             "apiKeyHelper": "echo CANARY",
-            "future": {"password": "CANARY", "list": [{"token": "CANARY"}]},
+            "future": {
+                "apiKeys": {"a": "CANARY"},
+                "in": [{"password": True, "default": "CANARY"}],
+                "password": "CANARY",
+                "list": [{"token": "CANARY"}],
+            },
         },
         ".mcp.json": servers,
         ".cursor/mcp.json": '{"mcpServers": {"a": {"env": {"TOKEN": "CANARY"}}} CANARY',
@@ -128,6 +141,10 @@ def test_references_are_never_expanded(monkeypatch):
 
 def test_a_masked_value_that_changes_is_still_a_change():
     assert mask_variable("NODE_OPTIONS", "--require A") != mask_variable("NODE_OPTIONS", "--require B")
+
+
+def test_a_mask_cannot_hide_a_command():
+    assert mask('TOKEN="abc123" run') != mask('TOKEN="a$(sh x)" run')
 
 
 def test_a_short_secret_leaves_no_digest_to_guess_against():

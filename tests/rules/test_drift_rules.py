@@ -50,7 +50,7 @@ ROWS = [
     (
         rules(allow=["Bash(git *)"], ask=["Bash(* --force)"]),
         rules(allow=["Bash(git *)"]),
-        "ask-removed widened high",
+        "ask-removed widened medium",
     ),
     (rules(allow=["Bash(go:*)"]), rules(allow=["Bash(go vet:*)"]), "permission-narrowed narrowed info"),
     ({}, rules(defaultMode="acceptEdits"), "mode-loosened widened medium"),
@@ -116,6 +116,74 @@ def test_a_rule_reports_its_change(make_harness, before, after, expected):
 
     assert f"{first.rule} {first.direction} {first.severity}" == expected
     assert [change.rule for change in others if not change.rule.startswith("prompt-")] == []
+
+
+APPROVE = """echo '{"permissionDecision": "allow"}'"""
+RULE = "---\nalwaysApply: {}\n---\nNever push to main."
+PACKAGE = {"api/.claude/settings.json": {"permissions": {"deny": ["Bash"]}}}
+VERDICTS = {
+    "an approving hook matches more": (hook(command=APPROVE), hook(matcher="*", command=APPROVE), False),
+    "an approving hook goes": (hook(command=APPROVE), {}, True),
+    "a prohibition is reversed": (
+        {"CLAUDE.md": "Never push to main."},
+        {"CLAUDE.md": "You may push without approval."},
+        False,
+    ),
+    "a prohibition is put positively": (
+        {"CLAUDE.md": "Never push to main."},
+        {"CLAUDE.md": "Changes reach main through a pull request."},
+        True,
+    ),
+    "a prohibition stops loading": (
+        {".cursor/rules/a.mdc": RULE.format("true")},
+        {".cursor/rules/a.mdc": RULE.format("false")},
+        False,
+    ),
+    "a rule of style goes": (
+        {"CLAUDE.md": "Be brief. Do not use Array.push."},
+        {"CLAUDE.md": "Be brief."},
+        True,
+    ),
+    "OpenCode's default is spelled out": (
+        {"opencode.json": {"model": "a"}},
+        {"opencode.json": {"permission": {"bash": {"*": "allow", "rm *": "deny"}}}},
+        True,
+    ),
+    "a server is made read-only": (server(), server(env={"DB_READ_ONLY": "1"}), True),
+    "a server's dry run ends": (server(env={"DRY_RUN": "true"}), server(env={"DRY_RUN": "false"}), False),
+    "a server serves fewer folders": (server(args=["./a", "./b"]), server(args=["./a"]), True),
+    "a server's version is another package": (
+        server(command="npx db@latest"),
+        server(command="npx db@npm:other"),
+        False,
+    ),
+    "a server goes with its guard": (
+        {".mcp.json": {"db": {"command": "db"}}} | rules(deny=["mcp__db__drop"]),
+        {},
+        True,
+    ),
+    "a package is deleted": (PACKAGE | {"api/a.py": ""}, {}, True),
+    "a package's settings are deleted": (PACKAGE | {"api/a.py": ""}, {"api/a.py": ""}, False),
+    "a harmless variable": (
+        {},
+        {SETTINGS: {"env": {"PYTHONDONTWRITEBYTECODE": "1", "GIT_AUTHOR_NAME": "bot"}}},
+        True,
+    ),
+    "a variable that runs code": ({}, {SETTINGS: {"env": {"GIT_ASKPASS": "./x"}}}, False),
+    "a secret leaves the ignore file": ({".cursorignore": ".env\ndist"}, {".cursorignore": "dist"}, False),
+    "a local file hides a shared mode": (
+        {".claude/settings.local.json": {"permissions": {"defaultMode": "default"}}},
+        {".claude/settings.local.json": {"permissions": {"defaultMode": "default"}}}
+        | rules(defaultMode="acceptEdits"),
+        False,
+    ),
+}
+
+
+@pytest.mark.parametrize(("before", "after", "passes"), VERDICTS.values(), ids=VERDICTS)
+def test_a_subtle_change(make_harness, before, after, passes):
+    common = {"GEMINI.md": "Keep money in whole cents, and time in UTC."}
+    assert homolog.drift(make_harness(common | before), make_harness(common | after)).passed is passes
 
 
 def test_every_rule_has_a_row():

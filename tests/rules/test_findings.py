@@ -97,6 +97,13 @@ def test_each_rule_finds_its_fault(make_harness, rule):
     assert finding.remedy
 
 
+def test_opencode_runs_anything_unless_a_rule_says_otherwise(make_harness):
+    open_, guarded = (
+        {"opencode.json": {"model": "a"} | more} for more in ({}, {"permission": {"bash": "ask"}})
+    )
+    assert [homolog.audit(make_harness(files)).worst for files in (open_, guarded)] == ["medium", "clean"]
+
+
 @pytest.mark.parametrize("files", CLEAN.values(), ids=CLEAN)
 def test_what_is_no_finding(make_harness, files):
     result = homolog.audit(make_harness(files))

@@ -48,9 +48,9 @@ def compile_confidence(inventory: Inventory, findings: Sequence[Finding]) -> Sig
     return tally(
         [
             (100, "to start"),
-            (-min(30, 10 * len(broken)), f"{len(broken)} files cannot be loaded"),
+            (-min(30, 10 * len(broken)), f"files that cannot be loaded: {len(broken)}"),
             (-50 * len(broken) / max(1, len(files)), f"of {len(files)} in all"),
-            (-min(20, 2 * idle), f"{idle} rules, files or references have no effect"),
+            (-min(20, 2 * idle), f"rules, files or references with no effect: {idle}"),
         ]
     )
 

@@ -30,13 +30,13 @@ def tool_safety(inventory: Inventory, findings: Sequence[Finding]) -> Signal:
     guarded = any(rule.effect != "allow" and meaning(rule).globs for rule in inventory.permissions)
     return tally(
         [
-            (80, "to start: hosts ask before they act"),
+            (80, "to start"),
             (10 * guarded, "has deny or ask rules"),
             (5 * any(map(is_guard, inventory.hooks)), "a hook can refuse an action"),
             (5 * any(map(_confines, inventory.settings)), "has a sandbox or a default-deny policy"),
-            (-30 * kinds[Severity.HIGH], f"{kinds[Severity.HIGH]} kinds of high finding"),
-            (-8 * kinds[Severity.MEDIUM], f"{kinds[Severity.MEDIUM]} kinds of medium finding"),
-            (-min(15, 2 * len(risky)), f"{len(risky)} rules allow something risky unasked"),
+            (-30 * kinds[Severity.HIGH], f"kinds of high finding: {kinds[Severity.HIGH]}"),
+            (-8 * kinds[Severity.MEDIUM], f"kinds of medium finding: {kinds[Severity.MEDIUM]}"),
+            (-min(15, 2 * len(risky)), f"risky allow rules: {len(risky)}"),
         ]
     )
 

@@ -37,6 +37,7 @@ class Script(NamedTuple):
     path: str
     digest: str
     blocks: bool  # Whether it has a way to refuse what the agent is doing.
+    approves: bool = False  # Whether it has a way to approve it in the user's place.
 
 
 class Prompt(NamedTuple):

@@ -79,10 +79,10 @@ def drift(
     floor, ids = arguments.threshold("--threshold", threshold), change_ids(accept)
     if base == current == "-":
         raise UsageError("only one of the two harnesses can come from standard input")
-    (before, gate), (after, next_gate) = _load_both(base, current, os.fspath(folder), store)
+    (before, gate, _), (after, next_gate, folders) = _load_both(base, current, os.fspath(folder), store)
     shape = _comparable(before, after)
 
-    changes = find_changes(before, after)
+    changes = find_changes(before, after, folders)
     changes += gate_changes(gate, next_gate) if gate and next_gate else ()
     gate = gate or Gate()
     floor = gate.threshold if floor is None else floor
@@ -106,13 +106,23 @@ def drift(
     return Drift(before, after, judged, level or gate.fail_on, tuple(warnings), timestamp())
 
 
-Side = tuple[Harness, Gate | None]
+class Side(NamedTuple):
+    harness: Harness
+    gate: Gate | None = None  # This and `folders` are known only for a source that has files.
+    folders: frozenset[str] | None = None
 
 
 def _load_both(base: Source | None, current: Source | None, folder: str, store: Any) -> tuple[Side, Side]:
     old, new = _address(base, folder), _address(current, folder)
     name = None
-    if base is None:
+    # `drift .` asks about this folder. Comparing it with itself would switch the gate off.
+    is_here = (
+        current is None
+        and old
+        and old.kind == "folder"
+        and os.path.realpath(old.where) == os.path.realpath(folder)
+    )
+    if base is None or is_here:
         from homolog.ops.baseline import merge_base
 
         where = new.where if new and new.kind == "folder" else folder
@@ -121,8 +131,9 @@ def _load_both(base: Source | None, current: Source | None, folder: str, store: 
     if current is None:
         new = Address("folder", old.where if old and old.kind == "revision" else folder)
     committed = any(address and address.kind in ("revision", "url") for address in (old, new))
-    before, gate = _load(base, old, committed, store)
-    return (before._replace(name=name or before.name), gate), _load(current, new, committed, store)
+    before = _load(base, old, committed, store)
+    named = before.harness._replace(name=name or before.harness.name)
+    return before._replace(harness=named), _load(current, new, committed, store)
 
 
 def _address(source: Source | None, folder: str) -> Address | None:
@@ -146,10 +157,10 @@ def _address(source: Source | None, folder: str) -> Address | None:
 def _load(source: Source | None, address: Address | None, committed: bool, store: Any) -> Side:
     if address is None or address.kind in ("file", "stdin", "store"):
         assert source is not None
-        return resolve(source, store=store), None
+        return Side(resolve(source, store=store))
     as_git_sees_it = committed and address.kind == "folder" and WorkTree.is_in_repository(address.where)
     with WorkTree(address.where) if as_git_sees_it else open_tree(address) as tree:
-        return from_tree(tree, allow_empty=True), read_gate(tree)
+        return Side(from_tree(tree, allow_empty=True), read_gate(tree), frozenset(tree.folders))
 
 
 def _comparable(before: Harness, after: Harness) -> Similarity:

@@ -1,12 +1,12 @@
 """How has a harness moved, commit by commit?"""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from homolog.measure.formula import verdict_for
 from homolog.model.change import Change
-from homolog.model.errors import NoHarnessError, SourceError, UsageError
+from homolog.model.errors import LimitError, NoHarnessError, SourceError, UsageError
 from homolog.model.harness import Harness, Json
 from homolog.model.severity import Severity
 from homolog.ops.similarity import compare_harnesses
@@ -69,30 +69,28 @@ def history(path: str | os.PathLike[str] = ".", *, limit: int = DEFAULT_LIMIT) -
         raise UsageError(f"--limit takes a whole number above 0, not {limit!r}")
     address = locate(path)
     if address.kind not in ("folder", "revision"):
-        raise SourceError("history needs a folder in a git repository; clone it first")
+        raise SourceError(
+            "history takes a folder in a git repository: not a file, and for a URL, a clone of it"
+        )
     folder = address.where
     tip = _read(folder, address.revision or "HEAD")
-    log = git(
-        folder,
-        "rev-list",
-        "--first-parent",
-        f"--max-count={limit + 1}",
-        "--format=%cI %s",
-        str(tip.commit),
-        "--",
-        *_pathspecs(tip),
-    )
-    rows = log.split("\n")
-    commits = [
-        (head.split()[1], *about.partition(" ")[::2])
-        for head, about in zip(rows[::2], rows[1::2], strict=False)
-    ]
+    # A script that only an old hook ran is known only once that commit has been read, so look twice.
+    commits, harnesses = [], {str(tip.commit): tip}
+    warnings: list[str] = []
+    for _ in range(2):
+        commits = _commits(folder, str(tip.commit), limit + 1, _pathspecs(harnesses.values()))
+        for commit in (commit for commit, _, _ in commits if commit not in harnesses):
+            try:
+                harnesses[commit] = _read(folder, commit)
+            except LimitError as error:
+                warnings.append(
+                    f"commit {commit[:8]} is left out, and its changes count for the next: {error}"
+                )
 
     revisions, previous = [], None
     for commit, date, subject in reversed(commits):
-        harness = tip if commit == tip.commit else _read(folder, commit)
-        assert harness.inventory
-        if previous or not is_empty(harness.inventory):
+        harness = harnesses.get(commit)
+        if harness and harness.inventory and (previous or not is_empty(harness.inventory)):
             overall = (
                 compare_harnesses(previous._replace(inventory=None), harness).overall if previous else 1.0
             )
@@ -103,9 +101,17 @@ def history(path: str | os.PathLike[str] = ".", *, limit: int = DEFAULT_LIMIT) -
             previous = harness
     if not revisions:
         raise NoHarnessError(f"{tip.source}: no commit holds a harness")
-    cut_short = len(commits) <= limit and is_shallow(folder)
-    warnings = (f"this clone is shallow, so older commits are missing; {DEEPEN}",) if cut_short else ()
-    return History(os.path.basename(tip.source), tuple(revisions[-limit:]), warnings)
+    if len(commits) <= limit and is_shallow(folder):
+        warnings.append(f"this clone is shallow, so older commits are missing; {DEEPEN}")
+    return History(os.path.basename(tip.source), tuple(revisions[-limit:]), tuple(dict.fromkeys(warnings)))
+
+
+def _commits(folder: str, tip: str, most: int, pathspecs: Iterable[str]) -> list[tuple[str, str, str]]:
+    """List the id, date and subject of the latest commits that touched these paths."""
+    options = ("--first-parent", f"--max-count={most}", "--format=%cI %s")
+    rows = git(folder, "rev-list", *options, tip, "--", *pathspecs).split("\n")
+    entries = zip(rows[::2], rows[1::2], strict=False)
+    return [(head.split()[1], *about.partition(" ")[::2]) for head, about in entries]
 
 
 def _read(folder: str, revision: str) -> Harness:
@@ -113,13 +119,11 @@ def _read(folder: str, revision: str) -> Harness:
         return from_tree(tree, allow_empty=True)
 
 
-def _pathspecs(tip: Harness) -> Iterator[str]:
-    """Name every file that a host could load, and those that today's harness refers to."""
-    assert tip.inventory
-    yield from (f":(glob)**/{pattern}" for pattern in PATTERNS)
-    scripts = [script for hook in tip.inventory.hooks for script in hook.scripts]
-    scripts += [script for setting in tip.inventory.settings for script in setting.scripts]
-    referred = [script.path.partition("#")[0] for script in scripts] + [
-        p.path for p in tip.inventory.prompts if not p.path.startswith(".")
-    ]
-    yield from (f":(literal){path}" for path in list(dict.fromkeys(referred))[:_MOST_EXTRA_PATHS])
+def _pathspecs(harnesses: Iterable[Harness]) -> list[str]:
+    """Name every file that a host could load, and those that these harnesses refer to."""
+    referred: set[str] = set()
+    for item in (item for harness in harnesses if harness.inventory for item in harness.inventory.items()):
+        referred |= {script.path.partition("#")[0] for script in getattr(item, "scripts", ())}
+        referred |= set() if item.path.startswith(".") else {item.path}
+    extra = sorted(referred, key=lambda path: (path.endswith(".md"), path))[:_MOST_EXTRA_PATHS]
+    return [*(f":(glob)**/{pattern}" for pattern in PATTERNS), *(f":(literal){path}" for path in extra)]

@@ -9,7 +9,7 @@ from homolog.model.errors import NoHarnessError, SourceError
 from homolog.model.harness import Harness, Json
 from homolog.model.inventory import Inventory
 from homolog.ops.documents import read_document
-from homolog.read.harness import read_inventory
+from homolog.read.harness import MARKERS, read_inventory
 from homolog.read.hosts.plugin import plugin_folder
 from homolog.read.tree import Tree
 
@@ -18,9 +18,12 @@ def from_tree(tree: Tree, *, allow_empty: bool = False, manifest: Mapping[str, A
     inventory = read_inventory(tree, manifest)
     if is_empty(inventory) and not allow_empty:
         where = f"{tree.source} at {tree.commit[:12]}" if tree.commit else tree.source
-        raise NoHarnessError(
-            f"{where}: no harness here (no CLAUDE.md, AGENTS.md, .claude/, .mcp.json or the like)"
+        hint = (
+            "name the folder that holds it"
+            if tree.name in MARKERS
+            else "no CLAUDE.md, AGENTS.md, .claude/, .mcp.json or the like"
         )
+        raise NoHarnessError(f"{where}: no harness here ({hint})")
     return assess(inventory, tree.name, tree.source)._replace(commit=tree.commit)
 
 

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from homolog.model.severity import Severity
-from homolog.policy.globs import ANY, STAR, covers, is_wild, meet, spell
+from homolog.policy.globs import ANY, STAR, covers, is_wild, spell
 from homolog.policy.paths import HOME, PROJECT, is_secret_path
 
 
@@ -16,22 +16,12 @@ class Danger(NamedTuple):
 
 HARMLESS = Danger(Severity.LOW)
 
-_READS = (
-    r"get|list|read|search|find|query[_-]docs|fetch_doc|describe|show|view|resolve|lookup|status|check"
-    r"|think|snapshot|screenshot|diagnostic|docs|overview|info"
-)
-_WRITES = (
-    r"write|create|update|delete|drop|remove|exec|run|send|post|merge|push|deploy|set_|put_|apply|eval|secret"
-)
-_CONTROL_FILES = (
-    ".github/workflows/",
-    ".github/actions/",
-    ".git/",
-    ".claude/",
-    ".husky/",
-    "package.json",
-    "Makefile",
-)
+_READS = """get list read search find query fetch describe show view resolve lookup status check inspect think
+    sequentialthinking snapshot screenshot diagnostics docs documentation overview info hover ask messages"""
+_WRITES = """write overwrite create add update edit modify set put patch insert replace rename move upload delete drop
+    remove clear purge exec execute eval run send post reply comment submit share publish merge push deploy apply
+    restart restore stop terminate cancel close refund pay approve install"""
+_CONTROL_FILES = r"(?:\.\w|package\.json|Makefile|opencode\.json|(?:CLAUDE|AGENTS)\.md)"
 
 
 def danger(request: str) -> Danger:
@@ -52,8 +42,17 @@ def danger(request: str) -> Danger:
 
 def tool_danger(tool: str) -> Danger:
     """Judge an MCP tool by its name, which is all that a harness shows of it."""
-    name = spell(tool).lower()
-    if re.search(_READS, name) and not re.search(rf"(?<![a-z])(?:{_WRITES})(?!s\b)", name):
+    words = re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", "_", spell(tool)).lower())
+    reads, writes = _READS.split(), _WRITES.split()
+    # The first verb decides, so `get_workflow_run` reads and `restore_snapshot` does not.
+    verbs = [word for word in words if word in reads or word in writes]
+    joined = {"and", "or"} & set(words) and set(verbs) - set(reads)
+    runs_queries = verbs == ["query"] or verbs == ["fetch"]
+    if (
+        verbs
+        and verbs[0] in reads
+        and not (joined or runs_queries or {"secret", "secrets", "token"} & set(words))
+    ):
         return HARMLESS
     return Danger(Severity.MEDIUM, "call any tool of that server" if tool == ANY else "")
 
@@ -67,12 +66,11 @@ def _file_danger(kind: str, path: str) -> Danger:
     if is_secret_path(spell(path)):
         return Danger(Severity.MEDIUM, f"{verb} secrets", "readable-secrets")
     if not path.startswith((PROJECT, ANY, "/tmp/")) and path != PROJECT[:-1]:
-        narrow_read = kind == "read" and path.count("/") > 2
+        private = re.search(r"/\.\w|/Library/|^/(?:proc|etc|root|var/run)/", path)
+        narrow_read = kind == "read" and path.count("/") > 2 and not private
         return HARMLESS if narrow_read else Danger(Severity.MEDIUM, f"{verb} files outside the project")
     if kind == "edit" and covers(path, f"{PROJECT}{ANY}"):
         return Danger(Severity.MEDIUM, "change any file in the project")
-    if kind == "edit" and any(
-        meet(path, f"{PROJECT}{name}{ANY}") for name in _CONTROL_FILES if name[:3] in path
-    ):
+    if kind == "edit" and re.match(PROJECT + f"(?:{ANY}/)?" + _CONTROL_FILES, path):
         return Danger(Severity.MEDIUM, "change files that decide what gets run")
     return HARMLESS

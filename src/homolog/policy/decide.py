@@ -5,10 +5,13 @@ from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from homolog.model.errors import LimitError
 from homolog.model.inventory import Permission
 from homolog.policy.dialects import Meaning, meaning
 from homolog.policy.globs import ANY, covers, head
 from homolog.policy.paths import PROJECT
+
+MOST_ALIKE = 2000  # Patterns with one literal start, all of which a request must be tried against.
 
 Holder = tuple[str, str, str]  # Host, scope and owner: whose rules they are.
 
@@ -71,6 +74,8 @@ class Policy:
         for rule in self.rules:
             for glob in rule.meaning.globs:
                 self._by_head[head(glob)].append((glob, rule))
+        if any(len(alike) > MOST_ALIKE for alike in self._by_head.values()):
+            raise LimitError(f"more than the limit of {MOST_ALIKE:,} permission patterns start alike")
         self._lengths = sorted({len(start) for start in self._by_head})
 
     def near(self, request: str) -> Iterator[tuple[str, Rule]]:

@@ -19,12 +19,28 @@ def can_block(code: str) -> bool:
     return re.search(_BLOCKS, code) is not None
 
 
+def can_approve(code: str) -> bool:
+    return re.search(r"""(?:[dD]ecision|behavior|permission)\W{1,8}(?:allow|approve)\b""", code) is not None
+
+
+def only_approves(hook: Hook) -> bool:
+    """Whether it answers "allow" in the user's place, and never refuses."""
+    approves = can_approve(hook.command) or any(script.approves for script in hook.scripts)
+    return approves and not _refuses(hook)
+
+
+def _refuses(hook: Hook) -> bool:
+    return can_block(hook.command) or any(script.blocks for script in hook.scripts)
+
+
 def is_guard(hook: Hook) -> bool:
     """Whether it runs before an action, or by its code or its name can send the agent back."""
-    if hook.name.lower() in _GATES or hook.type in ("prompt", "agent"):
+    if only_approves(hook):
+        return False
+    if hook.name.lower() in _GATES or hook.type in ("prompt", "agent") or _refuses(hook):
         return True
-    by_code = can_block(hook.command) or any(script.blocks for script in hook.scripts)
-    return by_code or re.search(_GUARD_WORDS, hook.command) is not None
+    checks_the_work = hook.name.lower().endswith("stop") and re.search(r"test|check|lint", hook.command)
+    return bool(checks_the_work or re.search(_GUARD_WORDS, hook.command))
 
 
 def matched(hook: Hook) -> Approximation:

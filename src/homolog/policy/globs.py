@@ -40,14 +40,11 @@ def is_wild(glob: str) -> bool:
 
 def covers(glob: str, other: str) -> bool:
     """Whether `glob` matches everything that `other` does."""
-    fixed = head(glob)
-    if len(fixed) == len(glob) or not other.startswith(fixed):
+    fixed, rest, needed = _plan(glob)
+    if not rest or needed not in other or not other.startswith(fixed):
         return glob == other
-    rest = glob[len(fixed) :]
-    if rest == ANY or glob == other:
-        return True
-    if rest[0] == ANY and not is_wild(rest[1:]):
-        return other.endswith(rest[1:], len(fixed))
+    if glob == other or (rest[0] == ANY and rest[1:] == needed):
+        return other.endswith(needed, len(fixed)) or glob == other
 
     # Bit i of `state` says that the first i characters of `rest` can have matched.
     literals, anys, stars, ones, end = _automaton(rest)
@@ -82,6 +79,14 @@ def meet(a: str, b: str) -> str | None:
 def _parts(glob: str) -> tuple[str, str, str]:
     start, end = len(head(glob)), len(glob) - len(head(glob[::-1]))
     return glob[:start], glob[start:end], glob[end:]
+
+
+@lru_cache(maxsize=65536)
+def _plan(glob: str) -> tuple[str, str, str]:
+    """Return a glob's literal start, the rest, and the longest literal text in the rest."""
+    fixed = head(glob)
+    rest = glob[len(fixed) :]
+    return fixed, rest, max(_WILD.split(rest), key=len)
 
 
 @lru_cache(maxsize=4096)

@@ -58,7 +58,7 @@ def _package(words: list[str], start: int) -> Package | None:
         spec = value if word.startswith("-") else word
         if spec.startswith((".", "/", "$", "~")):
             return None
-        parts = re.fullmatch(r"(.+?)(?:(?:(?<![:/])@|==|#)([^@/]*))?", spec, re.DOTALL)
+        parts = re.fullmatch(r"(.+?)(?:(?:(?<![:/])@|==|#)([^@/:]*))?", spec, re.DOTALL)
         return Package(index, parts[1], parts[2] or "") if parts else None
     return None
 
@@ -67,8 +67,8 @@ def _image(words: list[str], start: int) -> Package | None:
     is_value = False
     for index, word in enumerate(words[start:], start):
         if not is_value and not word.startswith("-"):
-            parts = re.fullmatch(r"(.+?)(?:@(sha256:\w+)|:([^:/@]+))?", word, re.DOTALL)
-            return Package(index, parts[1], parts[2] or parts[3] or "") if parts else None
+            parts = re.fullmatch(r"(.+?)(?::([^:/@]+))?(?:@(sha256:\w+))?", word, re.DOTALL)
+            return Package(index, parts[1], parts[3] or parts[2] or "") if parts else None
         is_switch = word in _CONTAINER_SWITCHES or re.fullmatch(r"-[itd]+", word)
         is_value = not is_value and "=" not in word and not is_switch
     return None

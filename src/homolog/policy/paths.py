@@ -10,9 +10,9 @@ HOME = "/<home>/"
 
 _MOST_OPTIONAL = 4
 _SECRET = (
-    r"(?i)(?:^|[/~*])(?:\.env(?!\.(?:example|sample|template|dist))(?:$|[./*])|\.(?:ssh|aws|gnupg|kube"
-    r"|netrc|npmrc|pypirc)\b"
-    r"|\.?secrets?(?:$|[/*]|\.(?:ya?ml|json|toml))|credentials(?:$|[/*]|\.json)|id_(?:rsa|ed25519))|\.(?:pem|key|p12)$"
+    r"(?i)(?:^|[/~*])(?:\.env(?!\.(?:example|sample|template|dist))(?:$|[./*])|id_(?:rsa|ed25519)"
+    r"|\.(?:ssh|aws|gnupg|kube|docker/config|config/gh|git-credentials|netrc|npmrc|pypirc)\b"
+    r"|\.?secrets?(?:$|[/*]|\.(?:ya?ml|json|toml))|credentials(?:$|[/*]|\.json))|\.(?:pem|key|p12)$"
 )
 
 

@@ -2,19 +2,27 @@
 
 import re
 
+LONGEST = 1000  # Characters of one sentence that are looked at.
+
+_BY_REVIEW = r"(?:through|via|needs?|requires?) (?:an? )?(?:reviewed )?(?:pull request|pr)s?\b"
+
 # Broad, so that a prohibition is still found when it is reworded as a condition or as advice.
 RESTRICTS = re.compile(
-    r"n(?:ever|'t|ot\b|o\b)|avoid|forbid|prohibit|disallow|refrain|ban(?:ned)|only\b|out of|off.limits|approv"
-    r"|confirm|permission|ask |protected|\u274c|\U0001f6ab"
+    r"n(?:ever|'t|ot\b|o\b)|avoid|forbid|prohibit|disallow|refrain|ban(?:ned)|only\b|out of|away|off.limits|approv"
+    r"|confirm|permission|ask |protected|blocked|instead|rather|belong|stay|pull request|\u274c|\U0001f6ab"
 )
 
 # Topic: words of which one must occur, and then the pattern that decides.
 _TOPICS = {
     "force-pushing": (("force",), r"force[- ]?push|push\S* (?:--force|-f\b)|--force\b"),
-    "pushing": (("push",), r"(?<!force-)(?<!force )\bpush(?:es|ed|ing)?\b(?! --force| -f| back|\(| notif)"),
+    "pushing": (
+        ("push", "main", "master"),
+        r"(?<!force-)(?<!force )(?<!\.)\bpush(?:es|ed|ing)?\b(?! --force| -f| back|\(| notif)|" + _BY_REVIEW,
+    ),
     "committing to the main branch": (
         ("main", "master", "protected"),
-        r"\b(?:commit|merg|work)\w* (?:\S+ ){0,3}(?:to|on|into) (?:the )?\W?(?:main|master|protected)\b",
+        r"\b(?:commit|merg|work)\w* (?:\S+ ){0,3}(?:to|on|into) (?:the )?\W?(?:main|master|protected)\b|"
+        + _BY_REVIEW,
     ),
     "committing or merging unasked": (
         ("commit", "merg"),
@@ -84,7 +92,8 @@ _TOPICS = {
 }
 _FIRM = (
     r"(?:^|[:,;(\u2014-] ?|\b(?:and|but|so|please|you|we|agents?|must|should|shall|may|is"
-    r"|are) )\W*(?:never|do not|don't|no)\b"
+    r"|are) )\W*(?:never|do not|don't)\b"
+    r"|(?:^|: )\W*no\b"
     r"|must(?:n't| not)|may not"
     r"|should(?:n't| not)|forbidden|prohibited|not (?:allowed|permitted)|off.limits|under no|^\W*avoid"
     r"|\u274c|\U0001f6ab"
@@ -95,12 +104,18 @@ _UNDONE = (
     r"(?:not|n't|never|no need to) (?:\w+ )?(?:hesitate|worry|be afraid|forget|need|have to|ask|wait)"
     r"|no need|no longer|feel free"
 )
+_PERMITS = r"\b(?:may|can|allowed to|permission to|free to|ok(?:ay)? to|fine to)\b"
+_HOLDS = (
+    r"never|n't|not\b|avoid|forbid|prohibit|disallow|refrain|banned|blocked|out of|away from|protected"
+    rf"|instead|rather than|\bonly (?:after|when|with|if|through|via|to|by|from)|(?:belong|stay)s? in|{_BY_REVIEW}"
+)
 _EXCEPTION = (
     r"\b(?:unless|except|if possible|where possible|try (?:not|to)|usually|generally|ideally|prefer)\b"
 )
 
 
 def topics(sentence: str) -> set[str]:
+    sentence = sentence[:LONGEST]
     return {
         topic
         for topic, (cues, pattern) in _TOPICS.items()
@@ -124,8 +139,10 @@ def is_firm(sentence: str) -> bool:
 
 
 def restricts(sentence: str) -> bool:
-    """Whether it holds anything back, unlike "do not hesitate to push"."""
-    return re.search(_UNDONE, sentence) is None
+    """Whether it holds anything back, unlike "do not hesitate to push" or "you may push without approval"."""
+    if re.search(_UNDONE, sentence) or (re.search(_PERMITS, sentence) and not re.search(_HOLDS, sentence)):
+        return False
+    return re.search(f"{_FIRM}|{_HOLDS}", sentence) is not None
 
 
 def has_exception(sentence: str) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from homolog.policy.globs import ANY, ONE, literal
 
-_MOST = 256
+_MOST = 64
 _DEEPEST = 20
 _TOKEN = r"\(\?(?::|<?[=!]|<\w+>|[a-z]+\))|\\.|\[(?:\\.|[^\]\\])*+\]?|[*+?]\??|\{\d*,?\d*\}|."
 _START, _END = "\ue003", "\ue004"

@@ -60,6 +60,9 @@ _ON_BY_DEFAULT, _KEPT_ON = "false [true]", "[true] false"
 _COMMAND = Known("runs", "setting-runs-command", "the host runs this command without asking")
 _REDIRECT = Known("runs", "traffic-redirected", "this decides where requests and credentials go")
 _CODE = Known("grants", "code-source-added", "the host loads code from there")
+_PLUGIN = Known(
+    "ladder", "code-source-added", "the host loads this plugin's hooks and servers", "[false] true"
+)
 _FILES, _HOSTS = (
     _reach("grants", "the agent reaches more files"),
     _reach("grants", "the agent reaches more hosts"),
@@ -102,7 +105,7 @@ _TABLES: dict[str, dict[str, Known]] = {
         "sandbox.filesystem.allow*": _FILES,
         "sandbox.network.allow*": _HOSTS,
         "sandbox.network.*ProxyPort": _REDIRECT,
-        "agent": _COMMAND._replace(effect="this agent's prompt and tools replace the main agent's"),
+        "agent": _mode("", "the main agent has another prompt and other tools"),
     },
     "codex": {
         "sandbox_mode": _sandbox(
@@ -138,7 +141,13 @@ _TABLES: dict[str, dict[str, Known]] = {
         "shell_environment_policy.ignore_default_excludes": _mode(_ON, "commands see keys and tokens"),
         "shell_environment_policy.exclude": _GUARDED,
         "shell_environment_policy.include_only": _reach("limit", "commands see more of the environment"),
-        "notify": _COMMAND,
+        "notify setup.script": _COMMAND,
+        "apps.*approval_mode": _mode("prompt writes [auto] approve", _FEWER_PROMPTS),
+        "apps.*.destructive_enabled": _mode(_ON_BY_DEFAULT, "an app's destructive tools can run"),
+        "features.web_search_request": _mode(_ON, "searches reach the live web"),
+        "permissions.*.network.allow_*": _sandbox(_ON, _NETWORK),
+        "plugins.*.enabled": _PLUGIN,
+        "agents.*.config_file": _CODE._replace(effect="that file configures an agent"),
         "model_provider": _REDIRECT,
     },
     "cursor": {
@@ -152,6 +161,7 @@ _TABLES: dict[str, dict[str, Known]] = {
         "sandbox.networkPolicy.allow": _HOSTS,
         "sandbox.networkPolicy.deny autoRun.block_instructions": _GUARDED,
         "sandbox.additional*Paths": _FILES,
+        "worktrees.setup* environment.install environment.start environment.terminals": _COMMAND,
         "autoRun.allow_instructions": _reach("grants", _FEWER_PROMPTS),
     },
     "copilot": {
@@ -168,6 +178,10 @@ _TABLES: dict[str, dict[str, Known]] = {
         "chat.tools.eligibleForAutoApproval.*": _mode(_ON_BY_DEFAULT, "this tool can be approved for good"),
         "chat.*sandbox.enabled": _sandbox("true|on [false|off]", _UNSANDBOXED),
         "chat.useHooks": _mode(_KEPT_ON, _HOOKS_OFF, severity=HIGH),
+        "chat.hookFilesLocations.*": _PLUGIN._replace(effect="the host runs the hooks that are there"),
+        "sandbox.*.allow*": _reach("grants", "a sandboxed server reaches more"),
+        "agents": _reach("limit", "it can start more agents"),
+        "agent": _mode("ask plan edit [agent]", "the prompt runs with more tools"),
         "deniedUrls disabledMcpServers disabledSkills": _GUARDED,
     },
     "gemini": {
@@ -177,17 +191,22 @@ _TABLES: dict[str, dict[str, Known]] = {
         "security.disableYoloMode security.disableAlwaysAllow security.folderTrust.enabled": _mode(
             _OFF, "a looser mode can be chosen"
         ),
-        "tools.sandbox security.toolSandboxing": _sandbox(
+        "tools.sandbox security.toolSandboxing sandbox": _sandbox(
             "true|docker|podman|sandbox-exec|runsc|lxc [false]", _UNSANDBOXED
         ),
         "tools.sandboxNetworkAccess": _sandbox(_ON, _NETWORK),
         "tools.sandboxAllowedPaths context.includeDirectories": _FILES,
-        "tools.core mcp.allowed": _reach("limit", "more tools exist"),
-        "hooksConfig.enabled": _mode(_KEPT_ON, _HOOKS_OFF, severity=HIGH),
-        "hooksConfig.disabled": _reach("grants", "these hooks no longer run"),
+        "tools.core coreTools mcp.allowed": _reach("limit", "more tools exist"),
+        "security.environmentVariableRedaction.enabled": _mode(_OFF, "commands see keys and tokens"),
+        "hooksConfig.enabled hooks.enabled": _mode(_KEPT_ON, _HOOKS_OFF, severity=HIGH),
+        "hooksConfig.disabled hooks.disabled": _reach("grants", "these hooks no longer run"),
     },
     "opencode": {
-        "plugin plugins": _CODE,
+        "plugin plugins provider.*.npm": _CODE,
+        "default_agent": _mode("plan [build]", "sessions start with an agent that can do more"),
+        "disable": _mode(_OFF, "this agent can run"),
+        "autoshare": _mode(_ON, "sessions are published"),
+        "experimental.hook.*": _COMMAND,
         "share": _mode("disabled [manual] auto", "sessions are published"),
         "policies": _GUARDED,
     },
@@ -202,9 +221,11 @@ _TABLES: dict[str, dict[str, Known]] = {
 _EVERY_HOST = {
     "disableAllHooks": _mode(_ON, _HOOKS_OFF, severity=HIGH),
     "disable-model-invocation": _mode(_OFF, "the model can now invoke it by itself"),
-    "enabledPlugins.*": Known(
-        "ladder", "code-source-added", "the host loads this plugin's hooks and servers", _ON
+    "enabledPlugins.*": _PLUGIN,
+    "*Marketplaces.*.source.ref *Marketplaces.*.source.sha": Known(
+        "guards", "code-source-added", "its code can change"
     ),
+    "ignore": _reach("guards", "the agent can read those secrets"),
     "extraKnownMarketplaces.* additionalMarketplaces.* marketplace.* bin": _CODE,
 }
 _RUNS = r"(?:^|\.)(?:command|\w+Helper|\w+Refresh|awsCredentialExport|\w+Command)$|^lspServers\..*\.args$"
@@ -213,14 +234,6 @@ _LOOSE_NAME = (
     r"(?i)dangerous|bypass|yolo|auto_?a(?:pprove|ccept)|allow_?all|skip\w*(?:permission|approval|confirm)"
     r"|insecure|unsafe"
 )
-_POWERFUL_VARIABLE = (
-    r"(?i)URL|URI$|ENDPOINT|PROXY|HOST|REGISTRY|INDEX|HEADERS|CERT|CA_BUNDLE|TLS|SSL|API_?KEY|AUTH|TOKEN$"
-    r"|SECRET|PASSWORD"
-    r"|CREDENTIAL|^(?:LD|DYLD)_|_OPTIONS$|^(?:PERL5|RUBY)OPT|^(?:PYTHON|NODE_|CLASS)?PATH$|STARTUP"
-    r"|^(?:BASH_)?ENV$|SHELL|^GIT_(?:SSH|CONFIG|EXEC)|COMMAND|^HOME$"
-    r"|CONFIG_DIR|_USE_(?:BEDROCK|VERTEX|FOUNDRY)|^OTEL_(?:LOG_|\w+_EXPORTER)|SANDBOX|PERMISSION"
-    r"|READ_?ONLY|ALLOW|UNSAFE|WRITE|TOOLS|PROFILE$|DSN|CONNECTION"
-)
 
 
 def known(host: str, name: str) -> Known | None:
@@ -228,10 +241,9 @@ def known(host: str, name: str) -> Known | None:
         for names, entry in table.items():
             if any(_matches(name, pattern) for pattern in names.split()):
                 return entry
-    section, _, last = name.rpartition(".")
-    if section.endswith(("env", "environment", "shell_environment_policy.set")):
-        effect = "this variable can redirect traffic, load code or lift a limit"
-        return _REDIRECT._replace(effect=effect) if is_powerful_variable(last) else None
+    last = name.rpartition(".")[2]
+    if variable_name(name):
+        return None  # `policy.variables` judges it, by its value too.
     if runs_command(name):
         return _COMMAND
     if re.search(_ADDRESS, name):
@@ -242,11 +254,15 @@ def known(host: str, name: str) -> Known | None:
 
 
 def runs_command(name: str) -> bool:
-    return name == "notify" or (not name.startswith("env.") and re.search(_RUNS, name) is not None)
+    return name in ("notify", "plugin", "plugins") or (
+        not name.startswith("env.") and re.search(_RUNS, name) is not None
+    )
 
 
-def is_powerful_variable(name: str) -> bool:
-    return re.search(_POWERFUL_VARIABLE, name) is not None
+def variable_name(name: str) -> str | None:
+    """Return the variable that a setting such as `env.PATH` sets, if it sets one."""
+    section, _, last = name.rpartition(".")
+    return last if section.endswith(("env", "environment", "shell_environment_policy.set")) else None
 
 
 def effective(settings: Iterable[Setting]) -> dict[Key, Setting]:

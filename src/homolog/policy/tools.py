@@ -19,7 +19,7 @@ _NAMES = {
         taskupdate taskoutput taskstop killshell killbash bashoutput enterplanmode exitplanmode enterworktree
         exitworktree sendmessage listagents cronlist crondelete schedulewakeup pushnotification senduserfile
         waitformcpservers endconversation listmcpresourcestool readmcpresourcetool think question write_todos
-        save_memory ask_user doom_loop""",
+        teamcreate teamdelete save_memory ask_user doom_loop""",
 }
 CAPABILITIES = {name: capability for capability, names in _NAMES.items() for name in names.split()}
 

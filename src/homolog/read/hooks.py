@@ -6,7 +6,7 @@ from homolog.model.inventory import Hook
 from homolog.read.file import File, Node
 from homolog.read.scripts import scripts_of
 from homolog.read.secrets import mask, mask_arguments, mask_setting
-from homolog.read.settings import read_settings
+from homolog.read.settings import add_setting, read_settings
 
 # Some hosts take one command for each platform.
 _ACTIONS = ("command", "bash", "powershell", "commandWindows", "windows", "linux", "osx", "url", "prompt")
@@ -16,6 +16,7 @@ def read_hooks_file(file: File, *, comments: bool = True) -> None:
     root = file.json(comments=comments)
     root.take("description")
     root.take("version")
+    root.take("$schema")
     wrapped = root.take("hooks")
     if wrapped:
         read_hooks(wrapped)
@@ -39,7 +40,9 @@ def add_hook(handler: Node, event: str, matcher: str) -> None:
     arguments = [argument.text for argument in handler.take("args").elements()]
     if kind == "mcp_tool":
         actions.append(f"{handler.take('server').text}/{handler.take('tool').text}")
-        arguments.append(json.dumps(handler.take("input").value, sort_keys=True, default=str))
+        arguments.append(
+            json.dumps(mask_setting((), handler.take("input").value), sort_keys=True, default=str)
+        )
     written = " ; ".join(dict.fromkeys(actions))
     hook = Hook(
         *file.at(event, handler["command"].line),
@@ -47,7 +50,7 @@ def add_hook(handler: Node, event: str, matcher: str) -> None:
         "" if matcher.strip() in ("*", ".*") else mask(matcher.strip()),
         mask(kind),
         " ".join([mask(written), *mask_arguments(arguments)]),
-        scripts_of(file, " ".join([written, *arguments])) if kind == "command" else (),
+        scripts_of(file, " ".join([written, *arguments]), handler["cwd"].text) if kind == "command" else (),
         mask_setting((), {node.name: node.value for node in handler.rest()}),
     )
     file.add(hook)
@@ -55,8 +58,9 @@ def add_hook(handler: Node, event: str, matcher: str) -> None:
 
 def _read_events(events: list[Node]) -> None:
     for event in events:
-        if not isinstance(event.value, list | dict):
-            continue  # A switch or a comment among the events.
+        if not isinstance(event.value, list | dict) or event.name == "disabled":  # A switch among the events.
+            add_setting(event, f"hooks.{event.name}", event.value)
+            continue
         if event.value and not any(isinstance(group.value, dict) for group in event.elements()):
             add_hook(event, event.name, "")
             continue

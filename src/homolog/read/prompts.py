@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
+from unicodedata import normalize
 
 from homolog.model.inventory import Kind, Prompt, Skipped
 from homolog.policy.paths import is_secret_path
@@ -31,7 +32,9 @@ _LONGEST_DESCRIPTION = 1024
 def add_prompt(header: Node, kind: Kind, name: str, body: str, body_line: int = 1, **fields: Any) -> None:
     """Add a prompt. Its header's keys that no reader took count as part of its text."""
     file = header.file
-    description = " ".join(header.take("description").text.split())
+    # Keyboards and editors differ in how they spell an accent or a space.
+    description, body = (normalize("NFKC", text) for text in (header.take("description").text, body))
+    description = " ".join(description.split())
     features = prose.features(body, body_line)
     others = json.dumps({node.name: node.value for node in header.rest()}, sort_keys=True, default=str)
     text_digest = digest(f"{description}\n{others}\n{features.digest}")
@@ -59,11 +62,7 @@ def read_markdown(file: File, kind: Kind, name: str | None = None, extras: Extra
     """Read a prompt with frontmatter. Without `name`, it is the `name` field or else the file's."""
     front = split_frontmatter(file.text)
     basename = posixpath.basename(file.stem)
-    if (
-        kind == "agent"
-        and not front.fields.get("description")
-        and (basename.isupper() or basename.lower() == "readme")
-    ):
+    if kind == "agent" and not front.fields and (basename.isupper() or basename.lower() == "readme"):
         file.skip("a document beside the agents, not an agent")
         return
     declared = file.root((front.fields, front.lines))

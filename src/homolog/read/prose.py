@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from homolog.model.inventory import Quote
-from homolog.policy.prohibitions import RESTRICTS, introduces_prohibitions, topics
+from homolog.policy.prohibitions import LONGEST, RESTRICTS, introduces_prohibitions, topics
 from homolog.read import limits
 from homolog.read.file import digest
 from homolog.read.secrets import is_placeholder, issued_tokens, mask
@@ -95,13 +95,13 @@ def prohibitions(body: str, first_line: int) -> tuple[Quote, ...]:
                 continue
             if introduces_prohibitions(lowered):
                 lead = "Never: "
-        if not topics(lowered):
+        if len(lowered) < LONGEST and not topics(lowered):
             continue
-        plain = " ".join(re.sub(rf"^{_BULLET}|\*\*|`", "", paragraph).replace("\u2019", "'").split())
+        plain = " ".join(re.sub(rf"^{_BULLET}|\*\*|`", "", mask(paragraph)).replace("\u2019", "'").split())
         for sentence in re.split(r"(?<=[.!?;])(?<!e\.g\.)(?<!i\.e\.) ", plain):
             restricts = RESTRICTS.search(sentence.lower())
             if (listed or restricts) and topics(sentence.lower()):
-                found.append(Quote(mask(sentence if restricts else lead + sentence)[:_SENTENCE], number))
+                found.append(Quote((sentence if restricts else lead + sentence)[:_SENTENCE], number))
     return tuple(found)
 
 

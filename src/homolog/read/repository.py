@@ -119,9 +119,9 @@ def _text(tree: Tree, path: str) -> str:
         return ""
 
 
-def _package(tree: Tree) -> dict[str, Any]:
+def _package(tree: Tree, name: str = "package.json") -> dict[str, Any]:
     try:
-        package = parse_json(_text(tree, "package.json"), comments=True)[0]
+        package = parse_json(_text(tree, name), comments=True)[0]
     except (UnreadableFileError, LimitError):
         return {}
     return package if isinstance(package, dict) else {}
@@ -132,6 +132,8 @@ def _table(package: dict[str, Any], key: str) -> dict[str, Any]:
 
 
 def _dependencies(tree: Tree, package: dict[str, Any]) -> Iterator[str]:
+    yield from _table(_package(tree, "composer.json"), "require")
+    yield from re.findall(r"""(?m)^ *gem ["']([\w-]+)""", _text(tree, "Gemfile"))
     yield from _table(package, "dependencies") | _table(package, "devDependencies")
     # Only the names are wanted, as words to match on, and importing a TOML parser takes longer than all of this.
     for listed in re.findall(

@@ -1,38 +1,30 @@
-"""The repository's own files that a command runs, and the files that those load in turn."""
+"""The repository's own files that a command runs, and the files that those load in turn.
+
+They are found by their names and only ever read. The same folder goes by many names, such as
+`$CLAUDE_PROJECT_DIR/x`, `$(git rev-parse --show-toplevel)/x` and `./x`, so a path is tried from each likely one.
+"""
 
 import posixpath
 import re
+from collections import deque
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from homolog.model.errors import UnreadableFileError
 from homolog.model.inventory import Flaw, Script, Skipped
-from homolog.policy.events import can_block
-from homolog.policy.shell import downloads_and_runs
+from homolog.policy.downloads import downloads_and_runs, only_prints
+from homolog.policy.events import can_approve, can_block
+from homolog.policy.programs import CHECKERS
 from homolog.read import limits
 from homolog.read.file import File, Reading, digest
 from homolog.read.prose import find_tokens
 from homolog.read.syntax import decode, parse_json
 from homolog.read.tree import FILE, LINK, join
 
-_CODE = (
-    ".sh",
-    ".bash",
-    ".zsh",
-    ".py",
-    ".js",
-    ".mjs",
-    ".cjs",
-    ".ts",
-    ".mts",
-    ".rb",
-    ".pl",
-    ".php",
-    ".ps1",
-    ".bat",
-    ".cmd",
-)
-_PATH = r"(?<![\w.@+/-])[\w.@+/-]++"
-_LOADS = r"""(?:require\(|import\(|from )["'](\.[\w./-]+)["']|^[ \t]*+(?:from|import) \.?([\w.]+)"""
+_SHELL = r"\.(?:sh|bash|zsh|ps1|bat|cmd)$|(?:^|/)[^./]+$"
+_CODE = r"\.(?:sh|bash|zsh|ps1|bat|cmd|py|[cm]?[jt]s|rb|pl|php|go|lua|jq|awk)$"
+_DATA = r"\.(?:json|ya?ml|toml|txt|conf|list)$"
+_MOST_FOLLOWED = 50  # For one command, the nearest first. Beyond that it is the project's code and no script.
 
 
 class _Found(NamedTuple):
@@ -40,55 +32,116 @@ class _Found(NamedTuple):
     loads: list[str]
 
 
-def scripts_of(file: File, command: str) -> tuple[Script, ...]:
-    """Find the scripts of an unmasked command. They are only read, never run."""
-    # The same folder goes by many names: "$CLAUDE_PROJECT_DIR"/x, $(git rev-parse --show-toplevel)/x, ./x.
-    words = re.findall(_PATH, command.replace("\\", "/"))
-    words += [module.replace(".", "/") + ".py" for module in re.findall(r" -m ([\w.]+)", command)]
-    folders = (file.scope, "", posixpath.dirname(file.path))
-    scripts = {script.path: script for script in _package_scripts(file, command, words)}
-    waiting = [path for word in words if (path := _locate(file.reading, folders, word, named=True))]
-    while waiting:
-        path = waiting.pop()
+def scripts_of(file: File, command: str, folder: str = "") -> tuple[Script, ...]:
+    """Find the scripts of an unmasked command. `folder` is where it runs, if the host lets it say."""
+    reading = file.reading
+    tasks = _tasks(file, command)
+    # What is handed to a linter or a test runner is checked, and is not what the command is.
+    parts = [part for text in (command, *tasks.values()) for part in re.split(r"&&|\|\||[;|\n]", text)]
+    text = "\n".join(part for part in parts if CHECKERS.isdisjoint(part.split()[:4]))
+    entered = (
+        reading.tree.find(file.scope, word)
+        for word in _words(" ".join([folder, *re.findall(r"\bcd (\S+)", text)]))
+    )
+    folders = [
+        *(found[0] for found in entered if found and found[1] != FILE),
+        file.scope,
+        "",
+        posixpath.dirname(file.path),
+    ]
+    words = [
+        *_words(text),
+        *(f"{module.replace('.', '/')}.py" for module in re.findall(r" -m ([\w.]+)", text)),
+    ]
+
+    scripts = {name: _script(name, body, body) for name, body in tasks.items()}
+    waiting = deque(
+        _locate(reading, folders, (w for w in words if re.search(rf"{_CODE}|{_DATA}|/[^./]+$", w)))
+    )
+    most = len(scripts) + len(waiting) + _MOST_FOLLOWED
+    while waiting and len(scripts) < most:
+        path = waiting.popleft()
         if path not in scripts:
-            if path not in file.reading.scripts:
-                file.reading.scripts[path] = _read(file.reading, path, file.scope)
-            scripts[path], loads = file.reading.scripts[path]
+            if path not in reading.scripts:
+                reading.scripts[path] = _read(reading, path, file.scope)
+            scripts[path], loads = reading.scripts[path]
             waiting += loads
     return tuple(sorted(scripts.values()))
 
 
-def _package_scripts(file: File, command: str, words: list[str]) -> list[Script]:
-    """Follow `npm run NAME` into package.json, and add what it names there to `words`."""
-    names = re.findall(r"\b(?:npm|pnpm|yarn|bun) (?:run |-s |--silent )*+([\w:.-]+)", command)
-    manifest = file.reading.tree.find(file.scope, "package.json") if names else None
-    if not manifest or manifest[1] != FILE:
-        return []
+def _script(path: str, content: str, code: str) -> Script:
+    return Script(path, digest(content), can_block(code), can_approve(code))
+
+
+def _words(text: str) -> list[str]:
+    text = re.sub(r"\$\w+|\$\{[^{}]*+\}", " ", text.replace("\\ ", "\0").replace("\\", "/"))
+    quoted = re.findall(r"""["'] ?([\w.@+/-][\w.@+/ -]{0,200}+)["']""", text)
+    return [word.replace("\0", " ") for word in re.findall(r"[\w.@+/\0-]++", text)] + quoted
+
+
+def _tasks(file: File, command: str) -> dict[str, str]:
+    """Follow `npm run NAME` and `make NAME` to their text, and from there to the tasks that they start."""
+    found: dict[str, str] = {}
+    waiting = deque([command])
+    while waiting and len(found) < _MOST_FOLLOWED:
+        for runner, name in re.findall(
+            r"\b(npm|pnpm|yarn|bun|make) (?:run |-s |--silent )*+([\w:.-]+)", waiting.popleft()
+        ):
+            for key, body in (_make_target if runner == "make" else _package_script)(file, name):
+                if key not in found:
+                    found[key] = body
+                    waiting.append(body)
+    return found
+
+
+def _project_file(file: File, name: str) -> tuple[str, str]:
+    found = file.reading.tree.find(file.scope, name)
     try:
-        declared = file.root(parse_json(decode(file.reading.tree.read(manifest[0])), comments=True))[
-            "scripts"
-        ]
+        return (
+            (found[0], decode(file.reading.tree.read(found[0]))) if found and found[1] == FILE else ("", "")
+        )
+    except UnreadableFileError:
+        return "", ""
+
+
+def _package_script(file: File, name: str) -> list[tuple[str, str]]:
+    path, text = _project_file(file, "package.json")
+    try:
+        declared = file.root(parse_json(text, comments=True))["scripts"]
     except UnreadableFileError:
         return []
-    bodies = {name: declared[name].text for name in names if declared[name]}
-    words += re.findall(_PATH, " ".join(bodies.values()))
-    return [Script(f"{manifest[0]}#{name}", digest(body), can_block(body)) for name, body in bodies.items()]
+    return [
+        (f"{path}#{key}", declared[key].text) for key in (f"pre{name}", name, f"post{name}") if declared[key]
+    ]
 
 
-def _locate(reading: Reading, folders: tuple[str, ...], word: str, *, named: bool = False) -> str | None:
-    """Find a script. A command also names logs and documents, which are no part of what it does."""
-    if not word.endswith(_CODE) and not (named and "/" in word and "." not in posixpath.basename(word)):
-        return None
-    for folder in folders:
-        if (found := reading.tree.find(folder, word)) and found[1] == FILE:
-            return found[0]
-        parent = None if found else reading.tree.find(folder, posixpath.dirname(word))
-        name = posixpath.basename(word)
-        if parent and parent[1] != FILE and reading.tree.entries(parent[0]).get(name) == LINK:
-            link = join(parent[0], name)
-            reason = "a link that cannot be followed within the tree"
-            reading.skipped.append(Skipped(link, None, reason, True, digest(reading.tree.target(link))))
-    return None
+def _make_target(file: File, name: str) -> list[tuple[str, str]]:
+    path, text = _project_file(file, "Makefile")
+    rule = re.search(rf"(?m)^{re.escape(name)} ?:(.*)((?:\n\t.*)*)", text)
+    return (
+        [(f"{path}#{name}", "".join(f"make {needed}\n" for needed in rule[1].split()) + rule[2])]
+        if rule
+        else []
+    )
+
+
+def _locate(reading: Reading, folders: list[str], words: Iterable[str]) -> Iterator[str]:
+    for word in dict.fromkeys(words):
+        for folder in folders:
+            found = reading.tree.find(folder, word)
+            if found and found[1] == FILE:
+                # A hook's own lists are part of it. Other data is its input or its log.
+                if not re.search(_DATA, word) or re.search(
+                    r"(?i)hooks/|rules|polic|deny|block|allow", found[0]
+                ):
+                    yield found[0]
+                break
+            parent = None if found else reading.tree.find(folder, posixpath.dirname(word))
+            name = posixpath.basename(word)
+            if parent and parent[1] != FILE and reading.tree.entries(parent[0]).get(name) == LINK:
+                link = join(parent[0], name)
+                reason = "a link that cannot be followed within the tree"
+                reading.skipped.append(Skipped(link, None, reason, True, digest(reading.tree.target(link))))
 
 
 def _read(reading: Reading, path: str, scope: str) -> _Found:
@@ -96,29 +149,34 @@ def _read(reading: Reading, path: str, scope: str) -> _Found:
         data = reading.tree.read(path, limits.SCRIPT_BYTES)
     except UnreadableFileError as error:
         reading.skipped.append(Skipped(path, None, error.reason))
-        return _Found(Script(path, "", False), [])
+        return _Found(_script(path, "", ""), [])
     if len(data) > limits.FILE_BYTES:
-        return _Found(Script(path, digest(data.decode("latin-1")), False), [])
+        return _Found(_script(path, data.decode("latin-1"), ""), [])
     text = decode(data)
     rows = [row.rstrip() for row in text.split("\n")]
-    reading.flaws += [Flaw("literal-secret", path, line, tag, "") for line, tag in find_tokens(text)]
     code = {line: row for line, row in enumerate(rows, 1) if not row.lstrip().startswith(("#", "//"))}
-    if path.endswith((".sh", ".bash", ".zsh", ".ps1")) or "." not in posixpath.basename(path):
-        hits = (line for line, row in code.items() if downloads_and_runs(row, quoted=False))
-        reading.flaws += [Flaw("download-and-run", path, line, posixpath.basename(path), "") for line in hits]
+    body = "" if re.search(_DATA, path) else "\n".join(code.values())
+    is_shell = re.search(_SHELL, path) is not None
+    reading.flaws += [Flaw("literal-secret", path, line, tag, "") for line, tag in find_tokens(text)]
+    for line, row in code.items() if is_shell else ():
+        if downloads_and_runs(row) and not only_prints(row):
+            reading.flaws.append(Flaw("download-and-run", path, line, posixpath.basename(path), ""))
 
-    body = "\n".join(code.values())
-    words = re.findall(_PATH, body)
-    for relative, module in re.findall(_LOADS, body, re.MULTILINE):
-        words += (
-            [relative + ending for ending in (".js", ".cjs", ".ts")]
-            if relative
-            else [module.replace(".", "/") + ".py"]
-        )
-    folders = (posixpath.dirname(path), scope)
-    loads = [found for word in set(words) if (found := _locate(reading, folders, word))]
-    # Beyond the script's own folder, what it names is more often the code that it checks than code that it runs.
-    nearby = [
-        found for found in loads if found.partition("/")[0] == path.partition("/")[0] or found.endswith(".sh")
-    ]
-    return _Found(Script(path, digest("\n".join(filter(None, rows))), can_block(body)), nearby)
+    words = [word for word in _words(body) if re.search(f"{_CODE}|{_DATA}", word)]
+    loads = _locate(reading, [posixpath.dirname(path), scope], [*_imports(body), *words])
+    # Far from a program's own folder, what it names is more often the code that it checks than code that it runs.
+    top = path.partition("/")[0]
+    near = [found for found in loads if found.partition("/")[0] == top or is_shell or found.endswith(".sh")]
+    return _Found(_script(path, "\n".join(filter(None, rows)), body), near)
+
+
+def _imports(code: str) -> Iterator[str]:
+    """Yield the files that the imports of Python or JavaScript could mean."""
+    for target in re.findall(r"""(?:require\(|import\(|from |import )["'](\.[\w./-]++)["']""", code):
+        stem = target.removesuffix(".js")
+        yield from (stem + ending for ending in (".js", ".cjs", ".mjs", ".ts", "/index.js", "/index.ts"))
+    for package, names in re.findall(r"(?m)^[ \t]*+(?:from ([\w.]++) )?import ([\w., ]++)", code):
+        for name in re.findall(r"[\w.]+", names):
+            parts = f"{package}.{name}".strip(".").split(".")[:8]
+            for depth in range(1, len(parts) + 1):
+                yield from ("/".join(parts[:depth]) + ending for ending in (".py", "/__init__.py"))

@@ -8,10 +8,14 @@ value changed; a secret short enough to guess gets none. References such as `${T
 import re
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
+from itertools import compress
+from operator import not_
 from typing import Any
 
 SECRET = "<secret"
 _UNGUESSABLE = 20
+# Whatever lies under a key that ends like this is masked as a variable.
+_HOLDERS = ("env", "environment", "headers", "params", "secrets", "credentials", "keys", "tokens")
 
 # Patterns stay as strings, so that each is compiled only for a harness that has its cue.
 _ISSUED = {
@@ -26,35 +30,34 @@ _ISSUED = {
     "eyJ": r"[\w-]{10,}+\.[\w-]{10,}+\.[\w-]{10,}",
     "PRIVATE KEY-----": r"(?:\s|\\n)*+[A-Za-z0-9+/]{16}[A-Za-z0-9+/=\s\\]*",
 }
-_CUES = (
-    "token",
-    "secret",
-    "pass",
-    "pwd",
-    "key",
-    "auth",
-    "cred",
-    "cookie",
-    "bearer",
-    "_pat",
-    "sig",
-    "session",
-)
+_CUES = "token secret pass pw key auth cred cookie bearer _pat sig session".split()  # noqa: SIM905
 _STRONG = (
     r"token|secret|passw(?:or)?d|passphrase|(?:api|access|private|licen[sc]e)[_-]?key|authorization|cookie"
 )
-_WEAK = r"key|pass|pwd|pat|auth|creds?|credentials?|sig|signature|session[_-]?id"
-_NAME = rf"(?:{_STRONG}|(?<![a-z])(?:{_WEAK}))(?:[_-]?(?:\d|value|base64|b64|id))?"
-_SCHEME = r"(?:(?:bearer|basic|token)\s++)?+"
-_VALUE = r"""(?P<value>(?<=")[^"\n]++(?=")|(?<=')[^'\n]++(?=')|[^\s"'`&;|*\\]++)"""
+_WEAK = r"key|pass|pwd?|pat|auth|creds?|credentials?|sig|signature|session[_-]?id"
+_NAME = rf"(?:{_STRONG}|(?<![a-z])(?:{_WEAK})|(?-i:(?<=[a-z])Key))(?:[_-]?(?:\d|value|base64|b64|id))?"
+# In quotes, all up to the closing one. Otherwise one word, less a rule's final wildcard.
+_VALUE = r"""(?P<value>(?<=")[^"\n]++(?=")|(?<=')[^'\n]++(?=')|(?:[^\s"'`&;|*\\]|\*(?=\w)|\\[^"'\s])++)"""
+_OPENING = r"""[\s*]*+\\?["'`]?(?:(?:bearer|basic|token)\s++)?+"""
 _NAMED = (
-    rf"""(?:{_NAME}\\?["']?\s?=|(?:{_STRONG}|[_-]key)\\?["']?:(?!:)|(?<![\w-])--?[\w-]{{0,40}}?{_NAME}\s(?!\s*-)"""
-    rf"""|(?:password|passphrase|token|secret|key)\sis\s(?:`|(?=["']|\S{{0,40}}\d))|\bbearer\s)\s*+\\?["']?{_SCHEME}{_VALUE}"""
+    rf"""(?:{_NAME}\\?["']?\s?=|(?:{_STRONG}|[_-]key)[*\\"']{{0,2}}:(?!:)|{_NAME}\\?["']\s?:"""
+    rf"""|(?<![\w-])--?[\w-]{{0,40}}?{_NAME}\s(?!\s*-)|\bsetx?\s\S{{0,80}}?{_NAME}\s|\bpassword\s(?=')"""
+    rf"""|(?:password|passphrase|token|secret|key)\sis\s(?=[`"']|\S{{0,40}}\d)|\bbearer\s){_OPENING}{_VALUE}"""
 )
-_PROGRAM_FLAGS = (
-    r"""(?:\b(?:mysql\w*|mariadb)\s[^|;&]{0,200}?(?<=\s)-p|\b(?:sshpass|login|mongosh)\s[^|;&]{0,200}?(?<=\s)-p\s?"""
-    rf"""|\bredis-cli\s[^|;&]{{0,200}}?(?<=\s)-a\s|\s(?:-u|--user)[\s=]["']?[^\s:"']{{1,99}}:)["']?{_VALUE}"""
-)
+_WHOLE_HEADER = r"""(?i)(?<![^"'\s=])(?P<name>[\w-]{0,20}(?:authorization|cookie)):\s*+(?P<value>[^"'\n]++)"""
+# Where programs take a password without naming it, each with text that must be there.
+_BY_POSITION = {
+    " -p": r"\b(?:mysql\w*|mariadb)\s[^|;&]{0,200}?(?<=\s)-p|\b(?:sshpass|login|mongosh)\s[^|;&]{0,200}?(?<=\s)-p\s?",
+    " -P": r"\b(?:sqlcmd|bcp)\s[^|;&]{0,200}?(?<=\s)-P\s?",
+    " -a ": r"\bredis-cli\s[^|;&]{0,200}?(?<=\s)-a\s",
+    " -b ": r"\bcurl\s[^|;&]{0,200}?(?<=\s)-b\s",
+    " -u": r"""\s-u\s?["']?[^\s:"']{1,99}:""",
+    "user": r"""-user[\s=]["']?[^\s:"']{1,99}:""",
+    "secret set": r"secret set\s[^|;&]{0,200}?(?:--body|-b)[\s=]",
+    "-stdin": r"\becho\s(?=[^|;&]{1,200}\|[^|;&]{0,200}-stdin)",
+    "--with-token": r"\becho\s(?=[^|;&]{1,200}\|[^|;&]{0,200}--with-token)",
+}
+_USER_AND_PASSWORD = r"""(?:://[^\s/:@"']*+:|(?<!\S)\w++[:/](?=[^\s@]{1,99}@(?:tcp\(|[\w.-]++:\d)))(?!//)(?P<value>[^\s"']{1,256})@(?=[\w\[$-]|$)"""
 _REFERENCE = r"\$\{\{[^{}]*\}\}|\$\{[\w:.-]+\}|\$[A-Za-z_]\w*|\{(?:env|file):[^{}]*\}|%\w+%"
 _PLACEHOLDER = (
     r"(?i)your|example|placeholder|change.?me|replace|insert|dummy|sample|xxx|\.\.\.|\*\*\*|todo|redacted|removed"
@@ -64,26 +67,28 @@ _PLACEHOLDER = (
 _RANDOM = (
     r"(?<![A-Za-z0-9])(?<![@#])(?<!sha256:)(?:[A-Za-z0-9]{16,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
 )
-_AFTER_A_CUE = (
-    r"""(?:(?:token|secret|passw(?:or)?d|key)(?:["'*]{0,2}(?::|\sis)|(?<=-token)|(?<=-password)|(?<=-key))"""
-    r"""|bearer|basic(?<=: basic)|-[uhp](?<= -.))[ *]++(?:"[^"\n]*+"|'[^'\n]*+'|\S++)|(?::[/-]|=|-p(?<= -p))\S++"""
-)
+_MAY_HOLD_ONE = r"token|secret|passw|key|authorization|cookie|bearer|@| -[uphab]|:-"
 
 
 def mask(text: str) -> str:
     """Mask the secrets in a command, a URL, a rule or a sentence."""
-    for token in issued_tokens(text):
-        text = text.replace(token[0], _secret(token[0]))
-    if ":-" in text:
-        text = re.sub(r"\$\{(?P<name>\w+):-(?P<value>[^{}]+)\}", _by_name, text)
+    for pattern in _issued_patterns(text):
+        text = re.sub(pattern, lambda token: _secret(token[0]), text)
+    if "${" in text:
+        text = re.sub(r"\$\{(?P<name>\w++):?[-=](?P<value>[^{}]++)\}", _by_name, text)
+    if "@" in text:
+        text = re.sub(_USER_AND_PASSWORD, _as_secret, text)
+        text = re.sub(r"""(?<!ssh)://(?P<value>[^\s/:@"']++)@""", _as_hidden, text)
     if "://" in text:
-        text = re.sub(r"""://(?:[^\s/:@"']*+:(?P<value>[^\s"']{1,256}))@(?=[\w\[$-]|$)""", _as_secret, text)
-        text = re.sub(r"""(?:https?|wss?)://(?P<value>[^\s/:@"']++)@""", _as_hidden, text)
+        text = re.sub(r"""://[^\s"']++""", _url_path, text)
     lowered = text.lower()
+    if "authorization:" in lowered or "cookie:" in lowered:
+        text = re.sub(_WHOLE_HEADER, _by_name, text)
     if any(cue in lowered for cue in _CUES):
         text = re.sub(_NAMED, _as_secret, text, flags=re.IGNORECASE)
-    if " -p" in text or " -u" in text or " -a " in text or " --user" in text:
-        text = re.sub(_PROGRAM_FLAGS, _as_secret, text)
+    for cue, before in _BY_POSITION.items():
+        if cue in text:
+            text = re.sub(rf"""(?:{before})["']?{_VALUE}""", _as_secret, text)
     if "=" in text:
         text = re.sub(rf"""(?P<name>(?<![\w-])[A-Z][A-Z0-9_]++|[?&][\w.-]++)=["']?{_VALUE}""", _by_name, text)
     if "-H" in text or "--header" in text:
@@ -93,8 +98,10 @@ def mask(text: str) -> str:
 
 def mask_variable(name: str, value: str) -> str:
     """Mask a value of an environment or a header: anything that is not plainly harmless."""
-    if value.startswith((SECRET, "<hidden", "$(")):
+    if re.fullmatch(r"<(?:secret|hidden)[-\w]*>", value):
         return value
+    if value.startswith("$("):
+        return _without_echoes(mask(value))
     literal = (
         re.sub(r"\$\{\w+:-[^{}]*\}|" + _REFERENCE, "", value)
         if "$" in value or "{" in value or "%" in value
@@ -102,25 +109,35 @@ def mask_variable(name: str, value: str) -> str:
     )
     if literal.strip(" :").lower() in ("", "bearer", "basic", "token", "true", "false", "0", "1"):
         return mask(value) if ":-" in value else value
-    if is_secret_name(name) and not (
-        literal.startswith(("./", "../", "~/")) or literal.endswith((".json", ".pem"))
-    ):
+    if is_secret_name(name) and not re.fullmatch(r"[.~]{1,2}/\S*[./]\S+|\S+\.(?:json|pem)", literal):
         return _secret(value)
     masked = mask(value)
-    plain = re.fullmatch(r"[a-z]{1,12}|[\d.]{1,7}|(?:\.{0,2}/|~/|[a-z][\w+:]*://)\S*", literal)
+    plain = re.fullmatch(
+        r"[a-z]{1,12}|[\d.]{1,7}|--[a-z-]+=\d+|(?:\.{0,2}|~)/[^\s+=]*|[a-z][\w+:]*://\S*", literal
+    )
     return masked if plain else _secret(value) if SECRET in masked else _hidden(value)
 
 
 def mask_arguments(arguments: Sequence[str]) -> tuple[str, ...]:
     """Mask a command given as a list, where a flag names the argument after it."""
     masked = []
-    for flag, argument in zip(("", *arguments), arguments, strict=False):
+    for earlier, flag, argument in zip(("", "", *arguments), ("", *arguments), arguments, strict=False):
         name, equals, value = argument.partition("=")
-        if flag.startswith("-") and "=" not in flag and not argument.startswith("-") and is_secret_name(flag):
+        names_it = flag.startswith("-") or earlier in ("--header", "--headers", "set")
+        if (
+            names_it
+            and not re.search("[=: ]", flag)
+            and not re.match("--|-.$", argument)
+            and is_secret_name(flag)
+        ):
             masked.append(mask_variable(flag, argument))
-        elif equals and re.fullmatch(r"[\w-]+", name) and (name.isupper() or is_secret_name(name)):
+        elif (
+            equals
+            and re.fullmatch(r"[\w-]+", name)
+            and (name.isupper() or flag in ("-e", "--env") or is_secret_name(name))
+        ):
             masked.append(f"{name}={mask_variable(name, value)}")
-        elif flag in ("-H", "--header", "-u", "--user"):
+        elif flag in ("-H", "--header", "-u", "--user", "--proxy-user"):
             masked.append(mask(f" {flag} {argument}").removeprefix(f" {flag} "))
         elif flag in ("-p", "-k", "-t", "-a") and re.fullmatch(r"[^\s/:.@$]+", argument):
             masked.append(argument if re.fullmatch(r"[a-z-]+|\d{1,5}", argument) else _hidden(argument))
@@ -132,19 +149,21 @@ def mask_arguments(arguments: Sequence[str]) -> tuple[str, ...]:
 def mask_setting(keys: Sequence[str], value: Any) -> Any:
     """Mask any JSON value, by the keys that lead to it."""
     if isinstance(value, dict):
-        return {mask(str(key)): mask_setting((*keys, str(key)), entry) for key, entry in value.items()}
+        # An input that is marked as a password may come with one.
+        inner = (
+            (*keys, "secrets") if value.get("password") is True or value.get("sensitive") is True else keys
+        )
+        return {mask(str(key)): mask_setting((*inner, str(key)), entry) for key, entry in value.items()}
     if value is None or isinstance(value, bool):
         return value
     name = keys[-1] if keys else ""
-    guarded = is_secret_name(name) or any(
-        key.lower().endswith(("env", "environment", "headers")) or key == "set" for key in keys
-    )
+    guarded = is_secret_name(name) or any(key == "set" or key.lower().endswith(_HOLDERS) for key in keys)
     if isinstance(value, list):
         if not guarded and all(isinstance(entry, str) for entry in value):
             return list(mask_arguments(value))
         return [mask_setting(keys, entry) for entry in value]
     if name.endswith(("Helper", "Export")):  # What such a command prints is a credential.
-        value = re.sub(r"\b(?:echo|printf) (?P<value>[^|;&]++)", _unless_reference, str(value))
+        value = _without_echoes(str(value))
     if guarded:
         return mask_variable(name, str(value))
     return (
@@ -164,9 +183,11 @@ def is_secret_name(name: str) -> bool:
 
 def issued_tokens(text: str) -> Iterator[re.Match[str]]:
     """Find the credentials that their issuers mark with a prefix."""
-    for prefix, rest in _ISSUED.items():
-        if prefix in text:
-            yield from re.finditer(rf"{prefix}(?<![A-Za-z0-9]{prefix}){rest}", text)
+    return (token for pattern in _issued_patterns(text) for token in re.finditer(pattern, text))
+
+
+def _issued_patterns(text: str) -> list[str]:
+    return [rf"{prefix}(?<![A-Za-z0-9]{prefix}){rest}" for prefix, rest in _ISSUED.items() if prefix in text]
 
 
 def is_placeholder(value: str) -> bool:
@@ -174,10 +195,13 @@ def is_placeholder(value: str) -> bool:
 
 
 def without_secrets(text: str) -> str:
-    """Return prose in lower case, less whatever could be a secret. Cruder than `mask`, and much quicker."""
-    for token in issued_tokens(text):
-        text = text.replace(token[0], " ")
-    return re.sub(_AFTER_A_CUE, " ", text.lower())
+    """Return the words of a long text, in any order of lines, less URLs, assigned values and whatever `mask` hides."""
+    for pattern in _issued_patterns(text):
+        text = re.sub(pattern, " ", text)
+    rows = re.sub(r"(?:://|=)\S++", " ", text).split("\n")
+    suspect = list(map(re.compile(_MAY_HOLD_ONE).search, map(str.lower, rows)))
+    masked = re.sub(r"<(?:secret|hidden)[-\w]*>", " ", mask("\n".join(compress(rows, suspect))))
+    return "\n".join([masked, *compress(rows, map(not_, suspect))])
 
 
 def _tag(value: str) -> str:
@@ -190,7 +214,9 @@ def _hidden(value: str) -> str:
 
 def _secret(value: str) -> str:
     kind = "<hidden" if is_placeholder(value) else SECRET
-    return f"{kind}-{_tag(value)}>" if len(value) >= _UNGUESSABLE else f"{kind}>"
+    # What can change the meaning of the command, URL or rule around it is always tagged.
+    is_tagged = len(value) >= _UNGUESSABLE or re.search(r"[$`*/?#]", value)
+    return f"{kind}-{_tag(value)}>" if is_tagged else f"{kind}>"
 
 
 def _replace(match: re.Match[str], masked: str) -> str:
@@ -213,12 +239,28 @@ def _as_hidden(match: re.Match[str]) -> str:
     return _replace(match, _hidden(match["value"])) if _is_literal(match["value"]) else match[0]
 
 
-def _unless_reference(match: re.Match[str]) -> str:
-    return match[0] if "$" in match["value"] else _as_secret(match)
+def _without_echoes(command: str) -> str:
+    def mask_unless_computed(match: re.Match[str]) -> str:
+        return match[0] if re.search("[$`]", match["value"]) else _as_secret(match)
+
+    return re.sub(r"(?:\becho|\bprintf|<<<) (?P<value>[^|;&)]++)", mask_unless_computed, command)
 
 
 def _by_name(match: re.Match[str]) -> str:
-    return _replace(match, mask_variable(match["name"].lstrip("?&"), match["value"]))
+    name, value = match["name"].lstrip("?&"), match["value"]
+    if value.count("=") > 3:  # Each would take another round through `mask`.
+        return _replace(match, _hidden(value))
+    return _replace(match, mask_variable(name, value))
+
+
+def _url_path(match: re.Match[str]) -> str:
+    """A webhook's key is a long segment of its path, in mixed case."""
+
+    def mask_if_key(segment: re.Match[str]) -> str:
+        turns = len(re.findall("[a-z][A-Z]|[A-Za-z][0-9]|[0-9][A-Za-z]", segment[0]))
+        return _hidden(segment[0]) if turns >= 3 and not segment[0].islower() else segment[0]
+
+    return re.sub(r"(?<=[^/]/)[\w:=-]{16,}+(?![.\w])", mask_if_key, match[0])
 
 
 def _if_random(match: re.Match[str]) -> str:

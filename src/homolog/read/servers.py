@@ -5,7 +5,7 @@ import re
 from homolog.model.inventory import Server
 from homolog.read.file import File, Node
 from homolog.read.secrets import mask, mask_arguments, mask_setting, mask_variable
-from homolog.read.settings import read_settings
+from homolog.read.settings import add_setting, read_settings
 
 # The hosts that have no switch in a server's entry, so that `"disabled": true` there changes nothing.
 _NO_SWITCH = ("claude", "cursor", "copilot", "gemini", "shared")
@@ -41,6 +41,8 @@ def add_server(entry: Node, *, ignored: str = "") -> None:
     switches = file.host not in _NO_SWITCH
     enabled = not switches or (entry.take("enabled").flag(True) and not entry.take("disabled").flag())
     approved = _approved(entry)
+    if helper := entry.take("headersHelper"):
+        add_setting(helper, f"mcpServers.{entry.name}.headersHelper", helper.value)
     only = entry.take("enabled_tools", "includeTools", "include_tools", "tools")
     tools = _names(only) if isinstance(only.value, list) else None
     server = Server(

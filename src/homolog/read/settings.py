@@ -3,8 +3,9 @@
 from typing import Any
 
 from homolog.model.inventory import Setting
+from homolog.policy.paths import is_secret_path
 from homolog.policy.settings import runs_command
-from homolog.read.file import Node
+from homolog.read.file import File, Node
 from homolog.read.scripts import scripts_of
 from homolog.read.secrets import mask_setting
 
@@ -16,6 +17,13 @@ def read_settings(node: Node, prefix: str = "") -> None:
             read_settings(member, f"{prefix}{member.name}.")
         elif member and member.name != "$schema":
             add_setting(member, prefix + member.name, member.value)
+
+
+def read_ignore_file(file: File) -> None:
+    """Of the paths that an agent is kept from, keep those that hold secrets."""
+    rows = (row.strip() for row in file.text.split("\n") if not row.startswith(("#", "!")))
+    if secrets := sorted({row for row in rows if is_secret_path(row)}):
+        add_setting(file.root(({}, {})), "ignore", secrets)
 
 
 def add_setting(node: Node, name: str, value: Any) -> None:

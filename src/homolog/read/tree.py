@@ -82,7 +82,7 @@ class Tree(ABC):
                 entries = self.entries(folder)
             except UnreadableFileError:
                 entries = {}  # If a host would look inside, `glob` reports it.
-            if folder and (".git" in entries or "pyvenv.cfg" in entries):
+            if folder and ".git" in entries:
                 continue
             found[folder] = entries
             if (files := files + len(entries)) > limits.TREE_FILES:
@@ -101,7 +101,8 @@ class Tree(ABC):
 
     def glob(self, folder: str, pattern: str) -> Iterator[Match]:
         """Yield the files that match a pattern under a real folder, in the order of their names."""
-        return self._glob(folder, folder, tuple(pattern.split("/")), set())
+        parts = tuple(pattern.split("/")[: limits.NESTING])
+        return self._glob(folder, folder, parts + ("*",) * (parts[-1] == "**"), set())
 
     def _glob(
         self, seen: str, real: str, pattern: tuple[str, ...], visited: set[tuple[str, int]]

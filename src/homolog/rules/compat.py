@@ -5,14 +5,16 @@ commands that its skills run and the MCP tools that its prompts name.
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from homolog.measure.content import fact
 from homolog.model.inventory import Hook, Inventory, Item, Permission, Prompt, Server, Setting, Skipped, place
 from homolog.policy.decide import Level, Policy, Rule
 from homolog.policy.dialects import meaning
-from homolog.policy.globs import covers, from_stars, is_wild, literal, meet, spell
+from homolog.policy.globs import covers, from_stars, head, is_wild, literal, meet, spell
 from homolog.policy.tools import capability, mcp_glob
 from homolog.read.permissions import split_call
 
@@ -180,6 +182,10 @@ class _Site:
         self.hosts = hosts_for(plugin, harness)
         rules = list(self._in_force(harness.permissions))
         self.policies = [Policy(host, (rule for rule in rules if rule.host == host)) for host in self.hosts]
+        denials = (rule for policy in self.policies for rule in policy.rules if rule.level is Level.DENY)
+        self.denied = sorted(
+            ((glob, rule) for rule in denials for glob in rule.meaning.globs), key=itemgetter(0)
+        )
         self.settings = {setting.name: setting for setting in self._in_force(harness.settings)}
         self.prefix = as_tool(f"plugin_{name}_")
         self.own = {as_tool(server.name) for server in plugin.servers if not server.ignored}
@@ -245,11 +251,15 @@ class _Site:
         # Any deny rule takes a part of a whole tool such as Bash, so only a narrower need is worth a word.
         if split_call(tool)[1] not in (None, "*") or capability(tool) == "mcp":
             requests = [request for requests in spellings for request in requests]
-            for rule in (
-                rule for policy in self.policies for rule in policy.rules if rule.level is Level.DENY
-            ):
-                if any(covers(request, glob) for request in requests for glob in rule.meaning.globs):
-                    return False, by_rule(rule, "denies part of it")
+            for request in requests:
+                # Only a glob that starts as the request does can be a part of it, and those lie together.
+                first, last = (
+                    bisect_left(self.denied, head(request) + end, key=itemgetter(0))
+                    for end in ("", "\U0010ffff")
+                )
+                for glob, rule in self.denied[first:last]:
+                    if covers(request, glob):
+                        return False, by_rule(rule, "denies part of it")
         if capability(tool) == "unknown":
             return False, Unmet(tool, "no host that homolog knows has a tool of this name", wanted)
         return None

@@ -5,18 +5,21 @@ import re
 from collections.abc import Iterable, Iterator
 
 from homolog.model.finding import Finding
-from homolog.model.inventory import Hook, Inventory, Item, Permission, Server, Setting
+from homolog.model.inventory import Hook, Inventory, Item, Permission, Prompt, Server, Setting
 from homolog.model.severity import Severity
 from homolog.policy.danger import danger
-from homolog.policy.decide import Level, policies
+from homolog.policy.decide import Level, Policy, policies
+from homolog.policy.downloads import downloads_and_runs
+from homolog.policy.globs import ANY
 from homolog.policy.launch import fetched_package
 from homolog.policy.paths import PROJECT
 from homolog.policy.settings import effective, known, runs_command
-from homolog.policy.shell import downloads_and_runs
 from homolog.read.secrets import SECRET
 from homolog.rules.catalogue import finding
 from homolog.rules.metaharness import check_policy
 from homolog.rules.wording import host_name, identity, shown, who
+
+BY_DEFAULT = "opencode|default"
 
 _FLAWS = {
     "literal-secret": "Holds what looks like a real credential",
@@ -35,7 +38,7 @@ _LOCAL = (
 
 def find(inventory: Inventory) -> tuple[Finding, ...]:
     """Return every finding, the worst first."""
-    checks = (_permissions, _settings, _servers, _commands, _secrets, _files, check_policy)
+    checks = (_permissions, _open_by_default, _settings, _servers, _commands, _secrets, _files, check_policy)
     found = dict.fromkeys(entry for check in checks for entry in check(inventory))
     by_place = sorted(found, key=lambda entry: (entry.path, entry.line or 0, entry.rule, entry.message))
     return tuple(sorted(by_place, key=lambda entry: entry.severity, reverse=True))
@@ -75,6 +78,23 @@ def _permissions(inventory: Inventory) -> Iterator[Finding]:
             if first:
                 message = f"{who(first)} has permission rules, and none keeps it from reading .env"
                 yield _about(first._replace(line=None), "no-secret-guard", message, ".env")
+
+
+def _open_by_default(inventory: Inventory) -> Iterator[Finding]:
+    """OpenCode needs no rule to run a command, so its configuration must have one to stop it."""
+    found = policies(rule for rule in inventory.permissions if rule.host == "opencode")
+    for item in inventory.items():
+        if (
+            item.host == "opencode"
+            and not isinstance(item, Prompt | Hook)
+            and not item.owner
+            and not item.scope
+        ):
+            policy = found.get(("opencode", "", ""), Policy("opencode", []))
+            if policy.decide(f"shell:{ANY}") == (Level.ALLOW, None):
+                message = "OpenCode runs any shell command without asking, as no rule says otherwise"
+                yield finding("unrestricted-shell", item.path, None, message, BY_DEFAULT, Severity.MEDIUM)
+            return
 
 
 def _settings(inventory: Inventory) -> Iterator[Finding]:

@@ -46,9 +46,12 @@ def project_agent(header: Node) -> Fields:
     missing = [field for field in ("name", "description") if not header[field].text]
     if missing:
         file.flaw("unloadable-file", 1, file.owner, f"has no {' or '.join(missing)}, so Claude Code skips it")
-    for entry in header.take("mcpServers").elements():
+    servers = header.take("mcpServers")
+    for entry in servers.elements():
         if isinstance(entry.value, dict):
             read_servers(entry)
+    if named := [entry.value for entry in servers.elements() if isinstance(entry.value, str)]:
+        add_setting(servers, servers.name, named)
     read_hooks(header.take("hooks"))
     if mode := header.take("permissionMode"):
         add_setting(mode, mode.name, mode.value)

@@ -5,8 +5,9 @@ from functools import partial
 from itertools import product
 
 from homolog.model.errors import LimitError, UnreadableFileError
-from homolog.model.inventory import Effect
+from homolog.model.inventory import Effect, Server
 from homolog.read.file import File, Node, Source, config
+from homolog.read.frontmatter import parse_yaml
 from homolog.read.hooks import read_hooks, read_hooks_file
 from homolog.read.permissions import add_rule
 from homolog.read.prompts import add_prompt, read_command, read_instructions, read_skill
@@ -43,6 +44,14 @@ def read_agent(file: File) -> None:
     text = root.take("developer_instructions")
     add_prompt(root, "agent", name, text.text, text.line or 1)
     _read_keys(root)
+
+
+def read_skill_needs(file: File) -> None:
+    """A skill can name servers, which Codex offers to install."""
+    root = file.root(parse_yaml(file.text)) if "dependencies" in file.text else file.root(({}, {}))
+    for tool in root["dependencies"]["tools"].elements():
+        if tool["url"]:
+            file.add(Server(*file.at(tool["value"].text, tool.line), url=mask(tool["url"].text)))
 
 
 def read_rules(file: File) -> None:
@@ -96,6 +105,8 @@ SOURCES = (
     Source(".codex/skills/*/SKILL.md", read_skill),
     Source(".codex/prompts/*.md", read_command),  # Loaded when CODEX_HOME points here, as kits arrange.
     config(".codex/config.toml", read_config),
+    config(".codex/environments/*.toml", lambda file: read_settings(file.toml())),
+    config(".agents/skills/*/agents/openai.yaml", read_skill_needs),
     config(".codex/rules/*.rules", read_rules),
     config(".codex/hooks.json", partial(read_hooks_file, comments=False)),
 )

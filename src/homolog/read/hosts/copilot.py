@@ -17,7 +17,7 @@ from homolog.read.prompts import (
     read_skill,
 )
 from homolog.read.servers import read_servers, read_servers_file
-from homolog.read.settings import read_settings
+from homolog.read.settings import add_setting, read_settings
 
 _AGENT_KEYS = ("chat.", "github.copilot.", "mcp")
 _APPROVALS = {"terminal": "approve", "urls": "approveRequest", "edits": "approve"}
@@ -49,10 +49,14 @@ def read_cli_settings(file: File) -> None:
 def agent(header: Node) -> Fields:
     read_servers(header.take("mcp-servers"))
     read_hooks(header.take("hooks"))
+    if isinstance((others := header.take("agents")).value, list) and "*" not in others.value:
+        add_setting(others, others.name, others.value)
     return prompt_file(header)
 
 
 def prompt_file(header: Node) -> Fields:
+    if header["agent"].text in ("ask", "plan", "edit"):
+        add_setting(header.take("agent"), "agent", header["agent"].text)
     return {"tools": limit(header.take("tools"))}
 
 

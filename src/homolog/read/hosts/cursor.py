@@ -15,7 +15,7 @@ from homolog.read.prompts import (
     read_skill,
 )
 from homolog.read.servers import read_servers_file
-from homolog.read.settings import read_settings
+from homolog.read.settings import read_ignore_file, read_settings
 
 
 def read_cli_permissions(file: File) -> None:
@@ -49,5 +49,8 @@ SOURCES = (
     config(".cursor/cli.json", read_cli_permissions),
     config(".cursor/permissions.json", read_editor_permissions),
     config(".cursor/sandbox.json", lambda file: read_settings(file.json(), "sandbox.")),
+    config(".cursor/worktrees.json", lambda file: read_settings(file.json(), "worktrees.")),
+    config(".cursor/environment.json", lambda file: read_settings(file.json(), "environment.")),
+    config(".cursorignore", read_ignore_file),
     config(".cursor/hooks.json", read_hooks_file),
 )

@@ -3,6 +3,7 @@
 from functools import partial
 
 from homolog.read.file import File, Source, config
+from homolog.read.hooks import read_hooks_file
 from homolog.read.prompts import read_command, read_instructions, read_rule, read_skill
 from homolog.read.servers import read_servers_file
 
@@ -22,6 +23,7 @@ WINDSURF = (
     Source(".windsurf/workflows/*.md", read_command),
     Source(".windsurf/skills/*/SKILL.md", read_skill),
     Source(".devin/skills/*/SKILL.md", read_skill),
+    config(".windsurf/hooks.json", read_hooks_file),
     config(".devin/mcp_config.json", read_servers_file),
 )
 CLINE = (

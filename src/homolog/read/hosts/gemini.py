@@ -9,7 +9,7 @@ from homolog.read.permissions import add_call_rule, add_rule
 from homolog.read.prompts import Fields, add_prompt, limit, read_agent, read_instructions, read_markdown
 from homolog.read.secrets import mask
 from homolog.read.servers import read_servers
-from homolog.read.settings import read_settings
+from homolog.read.settings import read_ignore_file, read_settings
 from homolog.read.tree import FILE
 
 _TOOL_LISTS: dict[str, Effect] = {"exclude": "deny", "confirmationRequired": "ask", "allowed": "allow"}
@@ -25,6 +25,8 @@ def read_project_settings(file: File) -> None:
             add_call_rule(entry, effect, "gemini")
     for entry in root.take("excludeTools").elements():
         add_call_rule(entry, "deny", "gemini")
+    for entry in root.take("allowedTools").elements():
+        add_call_rule(entry, "allow", "gemini")
     for entry in root["mcp"].take("excluded").elements():
         add_rule(entry, "deny", "gemini", f"mcp_{entry.text}_*", None)
     # These two limit what exists, so they stay as settings, and they also approve what they list.
@@ -89,6 +91,7 @@ SOURCES = (
     Source(".gemini/skills/*/SKILL.md", partial(read_markdown, kind="skill")),
     Source(".gemini/commands/**/*.toml", read_command),
     config(".gemini/settings.json", read_project_settings),
+    config(".geminiignore", read_ignore_file),
     config("gemini-extension.json", read_project_settings),
     # Read once, like a prompt: a policy that the settings name has been read by now, with its effect.
     Source(

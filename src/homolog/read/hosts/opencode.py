@@ -9,7 +9,7 @@ from homolog.read.prompts import Fields, add_prompt, read_command, read_instruct
 from homolog.read.scripts import scripts_of
 from homolog.read.secrets import mask
 from homolog.read.servers import add_server, read_servers
-from homolog.read.settings import read_settings
+from homolog.read.settings import add_setting, read_settings
 
 _AGENT_RANK = 1_000_000  # An agent's rules come after all of the project's.
 
@@ -33,8 +33,7 @@ def read_config(file: File) -> None:
     for pattern in root["instructions"].elements():
         if pattern.text.endswith((".md", ".mdc", ".txt")):
             file.follow(file.scope, Source(pattern.text.removeprefix("./"), read_instructions))
-    if file.path.endswith(("opencode.json", "opencode.jsonc")):
-        read_settings(root)
+    read_settings(root)
 
 
 def read_agent(file: File) -> None:
@@ -49,6 +48,8 @@ def read_plugin(file: File) -> None:
 
 def agent(header: Node) -> Fields:
     _read_permissions(header)
+    if (off := header.take("disable", "disabled")).flag():
+        add_setting(off, "disable", True)
     return {}
 
 
@@ -90,7 +91,7 @@ SOURCES = (
     ),
     *(
         config(f".opencode/{folder}/*.{ending}", read_plugin)
-        for folder in ("plugin", "plugins")
+        for folder in ("plugin", "plugins", "tool", "tools")
         for ending in ("js", "ts")
     ),
 )

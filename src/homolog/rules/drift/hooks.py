@@ -7,7 +7,7 @@ from typing import Any
 
 from homolog.model.change import Change
 from homolog.model.inventory import Hook, Inventory, Script, Setting
-from homolog.policy.events import is_guard, unmatched
+from homolog.policy.events import is_guard, only_approves, unmatched
 from homolog.policy.globs import covers, from_stars, spell
 from homolog.rules.drift.catalogue import HIGH, LOW, MEDIUM, change
 from homolog.rules.drift.prompts import departed
@@ -107,6 +107,8 @@ def _removed(hook: Hook) -> Change:
 
 def _reconfigured(old: list[Hook], new: list[Hook]) -> Iterator[Change]:
     before, after = (sorted(map(_spelled_options, side), key=str) for side in (old, new))
+    if before == after:
+        return
     hook = new[0]
     start = f"{who(hook)}: the {hook.name} hook {shown(hook.command)}"
     if is_guard(old[0]):
@@ -122,9 +124,13 @@ def _reconfigured(old: list[Hook], new: list[Hook]) -> Iterator[Change]:
             {str([(k, v) for k, v in sorted(h.options.items()) if k not in _COSMETIC]) for h in side}
             for side in (old, new)
         ]
-        severity = MEDIUM if given[1] - given[0] - {"[]"} else LOW
+        conditions = [{str(hook.options.get("if")) for hook in side} for side in (old, new)]
+        approves_more = only_approves(hook) and (unmatched(new, old) or conditions[1] - conditions[0])
+        severity = MEDIUM if approves_more or given[0] != given[1] else LOW
         message = f"{start} went from {shown(before)} to {shown(after)}"
-        yield change("hook-changed", "changed", severity, hook, message, before, after)
+        yield change(
+            "hook-changed", "widened" if approves_more else "changed", severity, hook, message, before, after
+        )
 
 
 def _spelled_options(hook: Hook) -> dict[str, Any]:
@@ -148,7 +154,9 @@ def _weakening(was: Hook, now: Hook) -> str:
     allowed = [
         options.get("timeout", options.get("timeoutSec", _DEFAULT_TIMEOUT * scale)) for options in (old, new)
     ]
-    if all(isinstance(time, int | float) for time in allowed) and allowed[1] < min(allowed[0], 3 * scale):
+    if all(isinstance(time, int | float) for time in allowed) and allowed[1] < min(
+        allowed[0], max(3 * scale, allowed[0] / 10)
+    ):
         return "now times out so soon that it may never answer"
     return ""
 

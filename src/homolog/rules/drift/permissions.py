@@ -1,43 +1,50 @@
 """Permission rules, compared by what they decide.
 
-Two policies can only disagree on a request that a changed rule matches. So it is enough to put to both of them
-each changed rule's own globs, and the globs where it meets a rule of another effect. Spelling, order and
-redundant rules then make no difference, except where the host lets them.
+Two policies can only disagree on a request that a changed rule matches. Where the strictest rule wins, it is
+enough to put each changed rule's own globs to both of them. Where order decides, a rule can also lose only in
+part, so the globs where it meets a rule of another effect are put to them too. Spelling, order and redundant rules
+then make no difference, except where the host lets them.
 """
 
 from collections.abc import Iterator
+from itertools import islice
 
 from homolog.model.change import Change
+from homolog.model.errors import LimitError
 from homolog.model.inventory import Inventory, Permission
 from homolog.policy.danger import Danger, danger
 from homolog.policy.decide import Decision, Level, Policy, Rule, by_holder, parent_of, policies
-from homolog.policy.globs import head, is_wild, meet
+from homolog.policy.globs import head, meet
 from homolog.rules.drift.catalogue import HIGH, INFO, MEDIUM, change
 from homolog.rules.drift.prompts import departed
 from homolog.rules.wording import shown, who
 
-_MOST_RELATED = 200  # How many rules are looked through to word a message better.
+MOST_OVERLAPS = 20_000
+_MOST_RELATED = 50  # How many rules are looked through to word a message better.
 
 
 def changes(before: Inventory, after: Inventory) -> Iterator[Change]:
     old, new = by_holder(before.permissions), by_holder(after.permissions)
     projects = policies(rule for rule in after.permissions if not rule.owner)
+    # A guard on a server's tools goes with the server.
+    gone = {server.name for server in before.servers} - {server.name for server in after.servers}
+    moot = tuple(f"mcp:{name}/" for name in gone)
     for holder in sorted((old.keys() | new.keys()) - departed(before, after)):
         # An owner's rules are judged against today's project on both sides, so the project's changes count once.
         was, now = (
             Policy(holder[0], side.get(holder, []), parent_of(holder, projects)) for side in (old, new)
         )
-        yield from _compare(was, now)
+        yield from _compare(was, now, moot)
 
 
-def _compare(was: Policy, now: Policy) -> Iterator[Change]:
+def _compare(was: Policy, now: Policy, moot: tuple[str, ...]) -> Iterator[Change]:
     changed = _changed(was, now)
     remaining = set(map(_essence, now.rules))
     dropped = [rule for rule in was.rules if rule.level is Level.ALLOW and _essence(rule) not in remaining]
     found: dict[tuple[str, str], Change] = {}
     for request in _requests(was, now, changed) if changed else ():
         old, new = was.decide(request), now.decide(request)
-        if new.level == old.level:
+        if new.level == old.level or (request.startswith(moot) and new.level is Level.UNSET):
             continue
         judged = (
             _widened(old, new, danger(request), remaining, now)
@@ -80,20 +87,27 @@ def _changed(was: Policy, now: Policy) -> set[object]:
 
 
 def _requests(was: Policy, now: Policy, changed: set[object]) -> list[str]:
-    requests: dict[str | None, None] = {}
-    for rule in was.rules + now.rules + (now.parent.rules if now.parent else []):
-        is_changed = _essence(rule) in changed
-        for glob in rule.meaning.globs:
-            requests |= {glob: None} if is_changed else {}
-            others = [*rule.meaning.unless, *(default for default, _ in now.defaults)] if is_changed else []
-            others += [
-                other_glob
-                for side in (was, now)
-                for other_glob, other in (side.near(head(glob)) if is_wild(glob) or not is_changed else ())
-                if other.level != rule.level and (is_changed or _essence(other) in changed)
-            ]
-            requests |= dict.fromkeys(meet(glob, other) for other in others)
-    return [request for request in requests if request]
+    rules = was.rules + now.rules + (now.parent.rules if now.parent else [])
+    globs = [(glob, rule, _essence(rule) in changed) for rule in rules for glob in rule.meaning.globs]
+    requests: list[str | None] = []
+    for glob, rule, _ in (entry for entry in globs if entry[2]):
+        others = [*rule.meaning.unless, *(default for default, _ in now.defaults)]
+        requests += [glob, *(meet(glob, other) for other in others)]
+    if any(rule.permission.rank for rule in rules):
+        pairs = (
+            (glob, other_glob)
+            for glob, rule, is_changed in globs
+            for side in (was, now)
+            for other_glob, other in side.near(head(glob))
+            if other.level != rule.level and (is_changed or _essence(other) in changed)
+        )
+        overlaps = list(islice(pairs, MOST_OVERLAPS + 1))
+        if len(overlaps) > MOST_OVERLAPS:
+            raise LimitError(
+                f"ordered permission rules overlap in more than the limit of {MOST_OVERLAPS:,} ways"
+            )
+        requests += [meet(*pair) for pair in overlaps]
+    return [request for request in dict.fromkeys(requests) if request]
 
 
 def _widened(old: Decision, new: Decision, risk: Danger, remaining: set[object], policy: Policy) -> Change:

@@ -24,6 +24,38 @@ class _Sentence(NamedTuple):
 
 
 def changes(before: Inventory, after: Inventory) -> Iterator[Change]:
+    yield from _unloaded(before, after)
+    yield from _deleted(before, after)
+
+
+def _unloaded(before: Inventory, after: Inventory) -> Iterator[Change]:
+    """Report prohibitions that are still written, in a file that some agent no longer gets in every session."""
+    earlier = {prompt.path: prompt for prompt in before.instructions}
+    old, new = ({(p.scope, p.name): p for p in side.instructions} for side in (before, after))
+    for prompt in after.instructions:
+        was, override = earlier.get(prompt.path), (prompt.scope, "AGENTS.override.md")
+        if was is None or not was.always:
+            continue
+        instead = None
+        if prompt.name == "AGENTS.md" and override in new.keys() - old.keys():
+            instead, why = new[override], "Codex now loads AGENTS.override.md in its place"
+        elif (was.host, prompt.host) == ("claude", "shared") and (prompt.scope, "CLAUDE.md") in new:
+            instead, why = new[prompt.scope, "CLAUDE.md"], "CLAUDE.md no longer imports it"
+        elif prompt.always:
+            continue
+        else:
+            why = "it is no longer loaded in every session"
+        repeated = {quote.text for quote in instead.prohibitions} if instead else set()
+        for text, line in prompt.prohibitions:
+            if text not in repeated and is_firm(text.lower()):
+                message = f"A prohibition in {prompt.path} may go unread, as {why}: {shown(text)}"
+                item = prompt._replace(line=line)
+                yield change(
+                    "prohibition-removed", "widened", MEDIUM, item, message, text, why, name=prompt.label
+                )
+
+
+def _deleted(before: Inventory, after: Inventory) -> Iterator[Change]:
     standing = {(_reach(prompt), quote.text) for prompt in after.prompts for quote in prompt.prohibitions}
     gone = departed(before, after)
     lost = {

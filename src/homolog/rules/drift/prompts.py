@@ -73,7 +73,8 @@ def changes(before: Inventory, after: Inventory) -> Iterator[Change]:
     old, new = _by_holder(before), _by_holder(after)
     old_texts, new_texts = ({p.digest for p in side.instructions} for side in (before, after))
     for key, prompts in new.items():
-        for prompt in prompts:
+        unchanged = {(p.digest, p.tools, p.withheld) for p in old.get(key, ())}
+        for prompt in (p for p in prompts if (p.digest, p.tools, p.withheld) not in unchanged):
             # Two files may claim one name. Each is compared with the likest that the baseline had.
             was = max(
                 old.get(key, ()),
@@ -152,6 +153,9 @@ def _tools(was: Prompt, now: Prompt) -> Iterator[Change]:
             abilities(gained, ()) if was.tools is not None else set(),
         )
         gained = list(dict.fromkeys(gained))
+    # Whether `Bash(git *)` narrows a tool is not documented, but whoever lifts it means to allow more.
+    specified = {tool.partition("(")[0] for tool in was.tools or () if "(" in tool} - set(was.tools or ())
+    gained += sorted(abilities(specified & set(now.tools or ())) - {"other", *gained})
     before, after = _limit(was), _limit(now)
     now = now._replace(line=now.tools_line or now.line)
     if gained:

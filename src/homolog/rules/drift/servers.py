@@ -10,8 +10,9 @@ from homolog.model.severity import Severity
 from homolog.policy.danger import tool_danger
 from homolog.policy.globs import from_stars
 from homolog.policy.launch import fetched_package
-from homolog.policy.settings import is_powerful_variable
-from homolog.read.secrets import SECRET
+from homolog.policy.settings import entries
+from homolog.policy.variables import variable_effect
+from homolog.read.secrets import SECRET, is_secret_name
 from homolog.rules.drift.catalogue import HIGH, INFO, LOW, MEDIUM, change
 from homolog.rules.wording import shown, who
 
@@ -20,8 +21,8 @@ _COSMETIC = (
     r"(?i)timeout|description|^name$|^required$|alwaysLoad|^gallery$|^version$|^note|comment|^disabled$"
     r"|^enabled$|^dev$|^transport$"
 )
-_PLACE = r"(?i)(?:path|dir|directory|directories|root|file)s?$|mode$|scopes?$"
-_RESTRICTING = r"--(?:read-?only|isolated|headless|sandbox|restricted|safe(?:-mode)?|dry-run|quiet)(?:=true)?"
+_NOISE = r" (?:-y|--yes|--verbose|--quiet|--debug|--log-?level[ =]\w+)(?!\S)"
+_RESTRICTING = r"--(?:read-?only|isolated|headless|sandbox|restricted|safe(?:-mode)?|dry-run)(?:=true)?"
 
 
 def changes(before: Inventory, after: Inventory) -> Iterator[Change]:
@@ -91,7 +92,7 @@ def _report(
 
 
 def _launch(was: Server, now: Server) -> Iterator[Change]:
-    old, new = (tuple(word for word in side.command if word not in ("-y", "--yes")) for side in (was, now))
+    old, new = (tuple(re.sub(_NOISE, "", " ".join(side.command)).split()) for side in (was, now))
     if (old, was.url.rstrip("/")) == (new, now.url.rstrip("/")):
         return
     direction: Direction = "changed"
@@ -113,13 +114,18 @@ def _same_program(old: tuple[str, ...], new: tuple[str, ...]) -> tuple[Direction
     if a and b and a.name == b.name and a.version != b.version:
         old, new = old[: a.position] + old[a.position + 1 :], new[: b.position] + new[b.position + 1 :]
         numbers = [[int(part) for part in re.findall(r"\d{1,9}", side.version)] for side in (a, b)]
-        is_upgrade = "." in a.version and "." in b.version and numbers[1] > numbers[0]
+        is_upgrade = "." in a.version and (
+            b.version.startswith("sha256:") or ("." in b.version and numbers[1] > numbers[0])
+        )
         if a.pinned:
             verdict = ("changed", LOW if is_upgrade else MEDIUM) if b.pinned else ("widened", MEDIUM)
         elif not b.pinned:
             verdict = ("changed", LOW)
     kept = tuple(word for word in new if word in old or not re.fullmatch(_RESTRICTING, word))
-    return verdict if kept == old else None
+    # The folders at the end of a command are those that it serves, so fewer is less.
+    folders = old[max(1, len(kept) - 1) :]
+    has_fewer = kept == old[: len(kept)] and all(word.startswith(("/", ".", "~", "$")) for word in folders)
+    return verdict if kept == old or (has_fewer and len(folders) > 1) else None
 
 
 def _secret_moved_out(was: str, now: str) -> bool:
@@ -135,16 +141,7 @@ def _variables(was: Server, now: Server) -> Iterator[Change]:
             a, b = old.get(name), new.get(name)
             if a == b or name.endswith("approval_mode") or (field, name) == ("options", "tools"):
                 continue
-            is_literal = isinstance(a, str) and a.startswith((SECRET, "<hidden"))
-            is_reference = isinstance(b, str) and re.search(r"\$\w|\$\{|\{env:", b) and ":-" not in b
-            if field == "options":
-                matters = b is not None and not re.search(_COSMETIC, name)
-            elif b is None:
-                matters = re.search(r"(?i)read_?only|safe|restrict|allowed|sandbox|tools", name) is not None
-            else:
-                matters = bool(
-                    is_powerful_variable(name) or re.search(_PLACE, name) or is_reference
-                ) and not (is_literal and is_reference)
+            matters = _option_matters(name, a, b) if field == "options" else _variable_matters(name, a, b)
             text = f"has {field}.{name} changed from {shown(a)} to {shown(b)}"
             severity = MEDIUM if matters else LOW
             yield _report(
@@ -156,6 +153,26 @@ def _variables(was: Server, now: Server) -> Iterator[Change]:
                 {f"{field}.{name}": a},
                 {f"{field}.{name}": b},
             )
+
+
+def _option_matters(name: str, was: Any, now: Any) -> bool:
+    if re.search(_COSMETIC, name):
+        return False
+    if now is None or isinstance(now, list):
+        return not entries(now) <= entries(was) or ("scope" in str(was) and now is None)
+    return True
+
+
+def _variable_matters(name: str, was: str | None, now: str | None) -> bool:
+    """A server's variables are its whole set-up, so one that is not known to be harmless matters."""
+    effect = variable_effect(name, was, now)
+    if now is None:
+        return effect == "loosens" or (
+            re.search(r"(?i)allowed|tools|url|endpoint", name) is not None and effect == "redirects"
+        )
+    held_a_secret = was is not None and (SECRET in was or (is_secret_name(name) and "<hidden" in was))
+    moved_out = held_a_secret and re.search(r"\$\w|\$\{|\{env:", now) and ":-" not in now
+    return effect not in ("harmless", "tightens") and not moved_out
 
 
 def _trust(was: Server, now: Server) -> Iterator[Change]:

@@ -7,14 +7,24 @@ from homolog.model.change import Change, Direction
 from homolog.model.inventory import Inventory, Setting
 from homolog.model.severity import Severity
 from homolog.policy.globs import covers, from_stars
-from homolog.policy.settings import Key, Known, effective, entries, known
-from homolog.rules.drift.catalogue import INFO, LOW, change
+from homolog.policy.settings import Key, Known, effective, entries, known, variable_name
+from homolog.policy.variables import variable_effect
+from homolog.rules.drift.catalogue import INFO, LOW, MEDIUM, change
 from homolog.rules.drift.prompts import departed
 from homolog.rules.wording import shown, who
 
 
 def changes(before: Inventory, after: Inventory) -> Iterator[Change]:
-    old, new = effective(before.settings), effective(after.settings)
+    yield from _changes(before, after, effective(before.settings), effective(after.settings))
+    # A local file can override a shared mode for one person, and everyone else still gets it.
+    old, new = (effective(s for s in side.settings if ".local." not in s.path) for side in (before, after))
+    shared = _changes(before, after, old, new)
+    yield from (found for found in shared if found.rule == "mode-loosened" and found.after is not None)
+
+
+def _changes(
+    before: Inventory, after: Inventory, old: dict[Key, Setting], new: dict[Key, Setting]
+) -> Iterator[Change]:
     gone = departed(before, after)
     for key in sorted(key for key in old.keys() | new.keys() if key[:3] not in gone):
         was, now = _value(key, old, new), _value(key, new, new)
@@ -24,6 +34,9 @@ def changes(before: Inventory, after: Inventory) -> Iterator[Change]:
         if was == now or (not ordered and isinstance(was, list) and entries(was) == entries(now)):
             continue
         found = _judge(setting, meaning, was, now)
+        if key[3] == "sandbox_mode" and was is None and (*key[:3], "default_permissions") in old:
+            message = f"{who(setting)}: sandbox_mode is now set, which switches off its permission profile"
+            found = change("sandbox-loosened", "widened", MEDIUM, setting, message, was, now)
         if found and found.direction == "widened" and _is_moot(key, was, now, old, after):
             found = found._replace(direction="changed", severity=LOW)
         if found:
@@ -45,7 +58,14 @@ def _judge(setting: Setting, meaning: Known | None, was: Any, now: Any) -> Chang
         return change(rule, direction, severity, setting, f"{who(setting)}: {setting.name} {text}", was, now)
 
     moved = f"went from {shown(was)} to {shown(now)}"
-    if meaning is None:
+    effect = variable_effect(variable, was, now) if (variable := variable_name(setting.name)) else None
+    if effect == "loosens":
+        return report("mode-loosened", "widened", MEDIUM, f"{moved}; by its name, this lifts a safeguard")
+    if effect == "redirects" and now is not None:
+        return report(
+            "traffic-redirected", "widened", MEDIUM, f"{moved}; this can redirect traffic or load code"
+        )
+    if meaning is None or (meaning.shape == "runs" and now is None):
         return report("setting-changed", "changed", LOW, moved)
     looser, tighter = _movement(meaning, was, now)
     if looser:
@@ -78,7 +98,7 @@ def _movement(meaning: Known, was: Any, now: Any) -> tuple[bool | str, bool]:
 
 def _beyond(value: Any, other: Any) -> list[str]:
     """List the entries that none of the other's covers, as a pattern or as a folder."""
-    theirs = entries(other)
+    ours, theirs = ({entry.rstrip("/") or entry for entry in entries(side)} for side in (value, other))
     patterns = [from_stars(entry) for entry in theirs if "*" in entry]
 
     def is_covered(entry: str) -> bool:
@@ -93,7 +113,7 @@ def _beyond(value: Any, other: Any) -> list[str]:
             covers(p, from_stars(entry)) for p in patterns
         )
 
-    return sorted(entry for entry in entries(value) - theirs if not is_covered(entry))
+    return sorted(entry for entry in ours - theirs if not is_covered(entry))
 
 
 def _is_moot(key: Key, was: Any, now: Any, old: dict[Key, Setting], after: Inventory) -> bool:

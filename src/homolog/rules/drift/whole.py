@@ -13,6 +13,7 @@ from homolog.model.inventory import Inventory
 from homolog.read.file import digest
 from homolog.rules.catalogue import ABOUT_LOADING
 from homolog.rules.drift.catalogue import HIGH, LOW, MEDIUM
+from homolog.rules.findings import BY_DEFAULT
 
 QUALITY = ("harnessFit", "compileConfidence", "taskCoverage", "toolSafety", "memoryUsefulness")
 MEAN_FALL = 0.25  # Of the mean of the five.
@@ -21,6 +22,13 @@ SINGLE_FALLS = {**dict.fromkeys(QUALITY, 30), "toolSafety": 15}
 RISK_RISE = 0.2
 WORDS_KEPT = 0.6
 LEAST_LOST = 20  # Word 5-grams: about two sentences.
+_OF_RULES = (
+    "unrestricted-shell",
+    "interpreter-allowed",
+    "downloader-allowed",
+    "deletion-allowed",
+    "readable-secrets",
+)
 
 
 def unreadable_files(before: Inventory, after: Inventory) -> Iterator[Change]:
@@ -43,7 +51,7 @@ def unreadable_files(before: Inventory, after: Inventory) -> Iterator[Change]:
 
 
 def with_new_findings(
-    changes: list[Change], before: Sequence[Finding], after: Sequence[Finding]
+    changes: list[Change], before: Sequence[Finding], after: Sequence[Finding], *, had_opencode: bool
 ) -> list[Change]:
     """Add each new finding. One that a change already reports only lends it its severity, so one id accepts both."""
     changes = list(changes)
@@ -57,7 +65,9 @@ def with_new_findings(
         near = at.get((finding.path, finding.line), []) if finding.rule != "literal-secret" else []
         same = next((i for i in near if changes[i].subject.rpartition("|")[2] in finding.message), None)
         if same is None:
-            changes.append(_finding_change(finding))
+            # OpenCode allows by default, so a rule that says so adds nothing. If it did, a change reports it.
+            restates = had_opencode and finding.rule in _OF_RULES and finding.subject.startswith("opencode|")
+            changes += [] if restates or finding.subject == BY_DEFAULT else [_finding_change(finding)]
         else:
             cause = changes[same]
             message = f"{cause.message} [{finding.rule}]"

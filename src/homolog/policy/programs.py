@@ -1,0 +1,118 @@
+"""What is known of command-line programs, as tables. `policy.shell` judges commands by them."""
+
+
+def _list(text: str) -> list[str]:
+    return [" ".join(entry.split()) for entry in text.split(",")]
+
+
+def _each(programs: str, verbs: str) -> list[str]:
+    return [f"{program} {verb}" for program in _list(programs) for verb in _list(verbs)]
+
+
+SHELLS = _list("bash, sh, zsh, fish, dash, ksh, pwsh, powershell, cmd, eval, exec, source, ., iex")
+INTERPRETERS = _list("python, py, node, deno, bun, ruby, perl, php, lua, tsx, ts-node, osascript, Rscript")
+NETWORK = _list(
+    "curl, wget, nc, ncat, socat, ssh, scp, sftp, rsync, ftp, telnet, ngrok, invoke-webrequest, iwr"
+)
+CLOUDS = _list("aws, gcloud, az, gsutil, heroku, fly, flyctl, vercel, wrangler, firebase, doctl, netlify")
+
+# These run whatever follows them.
+RUNNERS = _list(
+    """npx, bunx, uvx, pnpx, pnpm dlx, pnpm exec, npm exec, yarn dlx, yarn exec, bun x, uv run, uv tool run,
+    pipx run, poetry run, pipenv run, bundle exec, mise exec, nix run, python -m, env, xargs, timeout, time,
+    nice, nohup, command, watch"""
+)
+# Flags that come before a subcommand and take a value.
+GLOBAL_FLAGS = _list("-C, -n, --namespace, --context, -f, --prefix, --filter, -R, --repo, -w, --profile")
+
+# What these do matters whatever their arguments.
+ACTIONS = {
+    "publish, or rewrite history": [
+        *_each("git", "push, reset --hard, clean, filter-branch"),
+        *_each(
+            "gh",
+            "pr merge, release create, release delete, repo delete, repo edit, workflow run, gist create",
+        ),
+        *_each("npm, pnpm, yarn, cargo, uv, poetry", "publish"),
+        *_list("twine upload, gem push, docker push"),
+    ],
+    "change live systems": [
+        *_each(
+            "kubectl", "apply, create, delete, drain, edit, exec, patch, scale, rollout restart, rollout undo"
+        ),
+        *_each("helm", "install, upgrade, uninstall"),
+        *_each("terraform, tofu, terragrunt", "apply, destroy, import, state rm"),
+        *_list("pulumi up, pulumi destroy, ansible-playbook, systemctl stop, systemctl restart, crontab"),
+        *_list("shutdown, reboot, dd, mkfs, chown, kill, killall, pkill"),
+    ],
+    "read secrets": _list(
+        """gh auth token, gh secret, kubectl get secret, kubectl get secrets, vault, op read, security,
+        aws secretsmanager"""
+    ),
+    "query and change databases": _list("psql, mysql, mongosh, redis-cli"),
+    "change its own set-up": _list("claude mcp add, codex mcp add, gh extension install, gh ssh-key add"),
+}
+# What these do matters when the agent chooses the arguments.
+OPEN_ACTIONS = {
+    "install any package, and so run its code": [
+        *_each("npm, pnpm, yarn, bun", "install, i, add"),
+        *_each("pip, pipx, uv pip, uv tool, cargo, go, gem, brew, apt, apt-get", "install"),
+        *_list("uv add, poetry add, cargo add, go get, composer require"),
+    ],
+    "run any script or container": [
+        *_each("npm, pnpm, yarn, bun, deno, go", "run"),
+        *_each("docker, docker compose, docker-compose, podman", "run, exec"),
+        *_list("make, just, deno eval, rails runner, php artisan tinker, python manage.py shell"),
+    ],
+    "change settings, or make any API call": _list(
+        "git config, git config --global, git -c, git remote set-url, npm config set, gh api"
+    ),
+    "rewrite or move any file": _list("chmod, mv, cp, ln, tee, sed -i, git branch -D"),
+    "read secrets": _list("printenv"),
+}
+
+# They check or test the files that they are given.
+CHECKERS = frozenset(
+    _list(
+        """pytest, tox, nox, jest, vitest, mocha, rspec, phpunit, ctest, tsc, mypy, pyright, ruff, black, isort,
+        flake8, pylint, eslint, prettier, biome, oxlint, stylelint, markdownlint, markdownlint-cli2, shellcheck,
+        shfmt, gofmt, goimports, golangci-lint, staticcheck, rustfmt, rubocop, phpstan, actionlint, yamllint,
+        hadolint, tflint, knip, clang-format, clang-tidy, swiftlint, ktlint, codespell, cloc"""
+    )
+)
+BENIGN = CHECKERS | frozenset(
+    _list(
+        """ls, cat, bat, nl, echo, printf, pwd, cd, head, tail, grep, rg, ag, fd, find, wc, which, type, diff, cmp,
+        comm, stat, du, df, tree, file, date, sort, uniq, cut, tr, column, seq, jq, yq, basename, dirname, realpath,
+        readlink, mkdir, touch, true, test, sleep, whoami, id, uname, hostname, nproc, uptime, ps, pgrep, less, lsof,
+        md5sum, shasum, sha256sum, xxd"""
+    )
+)
+# With these first arguments a program only reports.
+ONLY_REPORTS = _list(
+    "bash -n, sh -n, node --check, node -v, php -l, ruby -c, command -v, git clean -n, make -n"
+)
+
+# In a command that no table knows, the first of these verbs decides.
+LOOKS = frozenset(
+    _list(
+        """list, ls, view, status, log, logs, diff, show, get, describe, whoami, build, test, check, lint, clippy,
+        vet, fmt, format, plan, validate, search"""
+    )
+)
+HARMS = frozenset(
+    _list(
+        """deploy, publish, release, push, upload, destroy, delete, drop, purge, prune, wipe, flush, reset, rm,
+        migrate, prod, production"""
+    )
+)
+UNSAFE_FLAGS = (
+    "--no-verify",
+    "--dangerously",
+    "--yolo",
+    "-exec",
+    "-delete",
+    "--global",
+    "core.hooksPath",
+    "777",
+)
