@@ -155,3 +155,18 @@ def test_forms_of_a_word_share_a_stem_and_tokens_are_no_words():
     ):
         assert len(set(map(stem, forms.split()))) == 1
     assert words("Use oauth2 with ghx9Zq81LmA0") == ["oauth2"]
+
+
+def test_a_rewritten_kit_is_found_by_its_roles_names(make_harness, tmp_path):
+    def kit(folder, names, text):
+        return make_harness({f"{folder}/{name}.md": f"{text} {index}" for index, name in enumerate(names)})
+
+    old = kit(".claude/commands", ["flow/go", "flow/end", "flow/ask"], "Sketch the garden first")
+    new = kit(".cursor/commands", ["flow-go", "flow-end", "flow-ask"], "Weigh every parcel twice")
+    other = kit(".claude/commands", ["go-flow", "end-flow", "ask-flow"], "Paint the fence green")
+    homolog.index([new, other], store=tmp_path / "kits.db")
+
+    first, second = homolog.search(old, store=tmp_path / "kits.db").results
+
+    assert first.name == new.name
+    assert first.score > second.score + 0.1

@@ -52,7 +52,7 @@ def by_content(store: Store, inventory: "Inventory", top: int, left_out: Sequenc
     from homolog.store import features, text
 
     counted, sketch = features.fields(inventory), inventory.wording.sketch
-    ours = features.unpack(features.pack(features.weigh(counted), sketch))
+    ours = features.unpack(features.features_of(inventory))
     spelt = [word for field in counted for word in sorted(field, key=field.__getitem__, reverse=True)]
     return _by_text(store, lambda first: text.like(first, ours, sketch), spelt, top, left_out)
 

@@ -1,10 +1,11 @@
-"""What search reads of a harness's text: weighted terms, and a small sample of its 5-grams.
+"""What search reads of a harness's text: weighted terms, its roles, and a small sample of its 5-grams.
 
 They depend on that harness alone, so they are worked out as it is read and kept beside its record. Terms are
 kept as hashes.
 """
 
 import math
+import re
 import struct
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -14,12 +15,14 @@ from zlib import crc32
 from homolog.measure.terms import stem, words
 from homolog.model.inventory import Inventory, Sketch
 
-EDITION = 1  # Raise it when terms or weights change; older features are then worked out again.
+EDITION = 2  # Raise it when terms or weights change; older features are then worked out again.
 SAMPLED = 256
 LEVELS = 255
 _TITLES = 3  # Later headings tell how a prompt is laid out more than what it is for.
 
-_HEADER = struct.Struct("<IfIII")  # Edition, scale, number of terms, and the sketch's total and ceiling.
+_HEADER = struct.Struct(
+    "<IfIIII"
+)  # Edition, scale, numbers of terms and roles, the sketch's total and ceiling.
 
 
 class Features(NamedTuple):
@@ -30,6 +33,7 @@ class Features(NamedTuple):
     ceiling: int
     terms: bytes  # Sorted 32-bit keys.
     levels: bytes  # One byte for each term.
+    roles: bytes  # Sorted 32-bit hashes.
     grams: bytes  # Sorted 32-bit hashes.
 
     @property
@@ -69,20 +73,20 @@ def weigh(counted: Iterable[Mapping[str, int]]) -> dict[int, float]:
     return weights
 
 
-def pack(weights: Mapping[int, float], sketch: Sketch) -> bytes:
+def features_of(inventory: Inventory) -> bytes:
+    weights, sketch = weigh(fields(inventory)), inventory.wording.sketch
+    # Each host spells a namespace its own way: gsd:plan, gsd-plan, gsd.plan.
+    names = [prompt.name for prompt in inventory.roles] + [server.name for server in inventory.servers]
+    roles = sorted({crc32(re.sub(r"[\W_]+", "-", name.lower()).encode(errors="replace")) for name in names})
     keys, scale = sorted(weights), max(weights.values(), default=1) / LEVELS
     grams = sorted(sketch.hashes)[:SAMPLED]
     ceiling = grams[-1] if len(sketch.hashes) > SAMPLED else sketch.ceiling
     counts = (min(max(value, 0), 2**32 - 1) for value in (sketch.total, ceiling))
     return (
-        _HEADER.pack(EDITION, scale, len(keys), *counts)
-        + struct.pack(f"<{len(keys) + len(grams)}I", *keys, *grams)
+        _HEADER.pack(EDITION, scale, len(keys), len(roles), *counts)
+        + struct.pack(f"<{len(keys) + len(roles) + len(grams)}I", *keys, *roles, *grams)
         + bytes(max(1, round(weights[key] / scale)) for key in keys)
     )
-
-
-def features_of(inventory: Inventory) -> bytes:
-    return pack(weigh(fields(inventory)), inventory.wording.sketch)
 
 
 def is_current(packed: bytes) -> bool:
@@ -90,7 +94,13 @@ def is_current(packed: bytes) -> bool:
 
 
 def unpack(packed: bytes) -> Features:
-    _, scale, terms, total, ceiling = _HEADER.unpack_from(packed)
-    grams_at, levels_at = _HEADER.size + 4 * terms, len(packed) - terms
-    parts = packed[_HEADER.size : grams_at], packed[levels_at:], packed[grams_at:levels_at]
+    _, scale, terms, roles, total, ceiling = _HEADER.unpack_from(packed)
+    roles_at, levels_at = _HEADER.size + 4 * terms, len(packed) - terms
+    grams_at = roles_at + 4 * roles
+    parts = (
+        packed[_HEADER.size : roles_at],
+        packed[levels_at:],
+        packed[roles_at:grams_at],
+        packed[grams_at:levels_at],
+    )
     return Features(scale, total, ceiling, *parts)

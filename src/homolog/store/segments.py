@@ -22,7 +22,7 @@ from homolog.store import arrayfile, records
 from homolog.store.arrayfile import Array, Arrays
 from homolog.store.database import Store
 
-LAYOUT = 2  # Of every index's arrays. Raising it, like any new release, sets the old files aside.
+LAYOUT = 3  # Of every index's arrays. Raising it, like any new release, sets the old files aside.
 SMALL = 1000  # A segment of up to this many rows is rebuilt on every change.
 GROWTH = 4
 

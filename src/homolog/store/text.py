@@ -2,7 +2,8 @@
 
     terms    the cosine of their TF-IDF vectors, over the query's strongest terms
     topics   the same cosine in a few latent dimensions, where words that occur together count as one
-    copied   the square root of the share of 5-grams that they have in common
+    copied   the square root of the share of 5-grams that they have in common or, if it is more, the share
+             of their roles' names, which outlast a rewrite of the text
 
 Terms and copied text find relatives; topics find the same purpose in other words. The chain's first segment
 holds the term frequencies and topics that every segment uses, so that their scores can be compared.
@@ -33,6 +34,7 @@ class Query(NamedTuple):
     weights: Array  # To multiply a row's weights by.
     topics: Array | None = None  # None for a search by words.
     sketch: Sketch | None = None
+    roles: bytes = b""
 
 
 class Match(NamedTuple):
@@ -46,6 +48,7 @@ def build(harnesses: Iterable[tuple[int, Features]], first: Arrays | None) -> di
     rows = [features for _, features in pairs]
     terms = invert(((_keys(row.terms), _levels(row)) for row in rows), sum(len(row.levels) for row in rows))
     grams = invert(((_keys(row.grams), 1) for row in rows), sum(len(row.grams) // 4 for row in rows))
+    roles = invert(((_keys(row.roles), 1) for row in rows), sum(len(row.roles) // 4 for row in rows))
     arrays: dict[str, Array] = {
         "harness": np.array([harness for harness, _ in pairs], np.int64),
         "scale": np.array([row.scale * (len(row.levels) / KEPT) ** _PIVOT for row in rows], np.float32),
@@ -54,6 +57,8 @@ def build(harnesses: Iterable[tuple[int, Features]], first: Arrays | None) -> di
         "ceiling": np.array([row.ceiling + 1 for row in rows], np.float32),
         **terms.named("term"),
         **grams.named("gram"),
+        **roles.named("role"),
+        "roles": np.array([len(row.roles) // 4 for row in rows], np.float32),
     }
     if first is None:
         arrays |= _learn_topics(rows[:: -(-len(rows) // _SAMPLE) or 1], _Rarity(arrays))
@@ -73,7 +78,7 @@ def like(first: Segment, features: Features, sketch: Sketch) -> Query:
     vector = _unit(_levels(features) * rarity)[0]
     kept = np.argsort(-vector, kind="stable")[:QUERY_TERMS]
     weights = (vector * rarity)[kept] / (np.square(vector[kept]).sum() or 1)  # So that a copy scores 1.
-    return Query(keys[kept], weights, _topics(first.arrays, keys, vector), sketch)
+    return Query(keys[kept], weights, _topics(first.arrays, keys, vector), sketch, features.roles)
 
 
 def about(first: Segment, terms: dict[int, float]) -> Query:
@@ -92,7 +97,8 @@ def nearest(segment: Segment, query: Query, top: int, left_out: Sequence[int]) -
     else:
         # Not `@`, whose threads take many times as long on a busy machine.
         topics = np.maximum(np.einsum("rt,t->r", arrays["topics"], query.topics), 0)
-        scores = (np.minimum(scores / arrays["length"], 1) + topics + _copied(arrays, query.sketch)) / 3
+        copied = np.maximum(_copied(arrays, query.sketch), _same_roles(arrays, _keys(query.roles)))
+        scores = (np.minimum(scores / arrays["length"], 1) + topics + copied) / 3
         floor = np.float32(0)
     scores[segment.hidden(left_out)] = -1
     # The top of a sample is no higher than the top of all, and leaves few rows to sort.
@@ -149,6 +155,12 @@ def _copied(arrays: Arrays, sketch: Sketch) -> Array:
     # The share of a row that is in the query, turned into the geometric mean of that and its reverse.
     share = common / comparable * np.sqrt(arrays["total"] / max(sketch.total, 1))
     return np.asarray(np.sqrt(np.minimum(share, 1)))
+
+
+def _same_roles(arrays: Arrays, roles: Array) -> Array:
+    common = Postings.within(arrays, "role").add_up(roles, np.ones(len(roles)))
+    # One more role on each side keeps a single common name, such as "reviewer", from making a copy.
+    return np.asarray(common / np.sqrt((arrays["roles"] + 1) * (len(roles) + 1)))
 
 
 def _unit(vector: Array) -> tuple[Array, float]:
