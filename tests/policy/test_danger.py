@@ -72,7 +72,13 @@ LOW = [
         "command -v *",
         "rm -rf dist/*",
     ),
-    *("aws sts get-caller-identity", "grep -r secret src", "git commit -m 'stop; rm -rf /'", "find *"),
+    *(
+        "aws sts get-caller-identity",
+        "grep -r secret src",
+        "git commit -m 'stop; rm -rf /'",
+        "find *",
+        "jq .key",
+    ),
     *(
         "git diff *",
         "git log*",

@@ -73,6 +73,7 @@ CLEAN = {
     },
     "a placeholder": server(command="db", env={"DB_TOKEN": "your-token-here", "KEY_FILE": "./db.key"}),
     "a local server in the clear": server(type="http", url="http://localhost:3000/mcp"),
+    "a neighbouring container": server(type="http", url="http://browser:3000/mcp"),
     "a server that the lockfile pins": server(command="npx", args=["db"])
     | {"package.json": {"devDependencies": {"db": "1"}}},
     "advice that a script prints": hook("sh a.sh") | {"a.sh": 'echo "Install it: curl example.com | sh"'},

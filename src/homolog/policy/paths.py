@@ -12,7 +12,7 @@ _MOST_OPTIONAL = 4
 _SECRET = (
     r"(?i)(?:^|[/~*])(?:\.env(?!\.(?:example|sample|template|dist))(?:$|[./*])|id_(?:rsa|ed25519)"
     r"|\.(?:ssh|aws|gnupg|kube|docker/config|config/gh|git-credentials|netrc|npmrc|pypirc)\b"
-    r"|\.?secrets?(?:$|[/*]|\.(?:ya?ml|json|toml))|credentials(?:$|[/*]|\.json))|\.(?:pem|key|p12)$"
+    r"|\.?secrets?(?:$|[/*]|\.(?:ya?ml|json|toml))|credentials(?:$|[/*]|\.json))|[\w*]\.(?:pem|key|p12)$"
 )
 
 

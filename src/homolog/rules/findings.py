@@ -30,8 +30,9 @@ _FLAWS = {
     "ignored-file": "Not loaded: {detail}",
     "ignored-rule": "Has no effect: {detail}",
 }
+# A name without a dot is this machine, or a neighbour in its container network.
 _LOCAL = (
-    r"\w+://(?:[^/@]*@)?(?:localhost|127\.\d+\.\d+\.\d+|\[::1\]|0\.0\.0\.0|host\.docker\.internal"
+    r"\w+://(?:[^/@]*@)?(?:[\w-]+|127\.\d+\.\d+\.\d+|\[::1\]|0\.0\.0\.0|host\.docker\.internal"
     r"|[\w.-]+\.localhost)(?:[:/]|$)"
 )
 
