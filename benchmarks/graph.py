@@ -26,7 +26,7 @@ from homolog.measure import purpose
 from homolog.measure.linkage import clusters
 from homolog.model.harness import Harness
 from homolog.ops.graph import Graph
-from homolog.ops.stored import harnesses, to_entry
+from homolog.ops.stored import from_store, to_entry
 from homolog.store.changes import Entry, add
 
 SIZES = (1_000, 10_000)
@@ -92,7 +92,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         store = Path(folder, "plugins.db")
         homolog.index(list(listed), store=store)
-        plugins, result = list(harnesses(store)), homolog.graph(store=store)
+        plugins, result = (
+            [from_store(h.newest.key, store) for h in homolog.list(store=store).harnesses],
+            homolog.graph(store=store),
+        )
         if "--show" in sys.argv:
             show(result)
         entry = {provider.name: listed[provider.source] for provider in result.harnesses}

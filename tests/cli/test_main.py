@@ -67,6 +67,15 @@ def test_a_closed_pipe_ends_quietly(examples):
     assert (done.returncode, done.stderr) == (141, b"")
 
 
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_is_no_gate_that_fired(examples):
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(
+            [*HOMOLOG, "audit", examples, "--format", "json"], stdout=full, stderr=subprocess.PIPE
+        )
+    assert (done.returncode, done.stderr.count(b"\n")) == (2, 1)
+
+
 def test_ctrl_c_ends_quietly(cli, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt

@@ -212,3 +212,15 @@ def test_a_hostile_name_stays_text_in_markdown(cli, plugin, project):
     out = cli("compat", plugin(agent("mcp__a__b", HOSTILE)), project({}), "--format", "markdown").out
     assert "onerror" in out
     assert "<img" not in out.replace("\\<", "")
+
+
+@pytest.mark.parametrize("line", ["echo $(curl x)", "if true; then curl x; fi", "(curl x)"])
+def test_a_denied_command_is_found_wherever_the_shell_would_run_it(make_harness, line):
+    plugin = make_harness({"commands/go.md": f"!`{line}`"})
+    home = make_harness({".claude/settings.json": {"permissions": {"deny": ["Bash(curl:*)"]}}})
+    assert not homolog.compat(plugin, home).compatible
+
+
+def test_a_plugin_whose_configuration_is_broken_is_not_said_to_fit(make_harness, examples, cli):
+    plugin = make_harness({"commands/go.md": "Go.", ".mcp.json": "{broken"})
+    assert cli("compat", plugin, examples / "orders-api").status == 2

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -253,3 +254,26 @@ def test_a_grant_in_frontmatter_is_an_edit_of_its_prompt(copies):
 
     assert (c.name, c.worst, c.parts.edited, c.parts.added) == ("c", "high", ["command ship"], [])
     assert all("command ship" in member.parts.kept for member in others)
+
+
+def test_a_member_that_deleted_its_whole_harness_has_left_the_template(examples, make_harness):
+    gone = make_harness({"README.md": "Nothing here."})
+    result = homolog.fleet(
+        [examples / "orders-api", gone], template=examples / "orders-api", fail_on="medium"
+    )
+    assert [member.name for member in result.failing] == [gone.name]
+
+
+def test_a_gate_with_no_baseline_for_anyone_does_not_pass(examples, cli):
+    assert cli("fleet", examples / "field-notes", examples / "billing-api", "--fail-on", "low").status == 2
+
+
+def test_of_two_exports_the_newer_counts_in_either_order(examples, tmp_path, monkeypatch):
+    folder, exports = tmp_path / "api", [tmp_path / "old.jsonl", tmp_path / "new.jsonl"]
+    for second, (name, file) in enumerate(zip(("orders-api", "billing-api"), exports, strict=True), 1):
+        monkeypatch.setenv("SOURCE_DATE_EPOCH", str(second))
+        homolog.index(shutil.copytree(examples / name, folder, dirs_exist_ok=True))
+        homolog.export(file)
+
+    for order in (exports, exports[::-1]):
+        assert not homolog.fleet(order, template=examples / "orders-api", fail_on="medium").passed

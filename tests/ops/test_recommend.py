@@ -116,9 +116,14 @@ def test_of_two_equal_harnesses_the_safer_comes_first(make_harness):
     assert any("audit it first" in reason for reason in risky.why)
 
 
+def test_with_no_argument_it_is_for_the_working_folder(examples, monkeypatch):
+    homolog.index(examples / "billing-api")
+    monkeypatch.chdir(examples / "orders-api")
+    assert homolog.recommend().to_json()["candidates"][0]["name"] == "billing-api"
+
+
 def test_what_cannot_be_answered_is_one_clear_error(cli, make_harness, fingerprints):
     for arguments, message in (
-        ((), "give a repository or a description"),
         (("--text", " "), "no word"),
         (("--text", "review", "--top", "0"), "--top"),
         (("--text", "review"), "homolog index"),

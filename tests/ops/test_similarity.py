@@ -73,7 +73,7 @@ def test_an_audit_on_standard_input_compares_like_its_folder(examples, cli, monk
     piped = cli("similarity", "--a", "-", examples / "billing-api", "--format", "json").json
     direct = cli("similarity", examples / "orders-api", examples / "billing-api", "--format", "json").json
 
-    assert piped == direct | {"a": "stdin"}
+    assert piped == direct
     assert piped["generatedAt"] == "1970-01-01T00:00:00.000Z"
 
 

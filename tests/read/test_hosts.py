@@ -199,8 +199,9 @@ def test_a_folder_its_revision_a_url_and_a_copy_agree(examples, tmp_path, commit
 
     sources = [repository, f"{repository}@HEAD", f"file://{repository}#main", f"{monorepo}/apps/at@sign@main"]
 
-    expected = homolog.audit(examples / "orders-api").to_json()
-    assert [homolog.audit(source).to_json() for source in sources] == [expected] * len(sources)
+    origin = dict.fromkeys(("name", "source", "commit"))
+    expected = homolog.audit(examples / "orders-api").to_json() | origin
+    assert [homolog.audit(source).to_json() | origin for source in sources] == [expected] * len(sources)
 
 
 def test_git_runs_nothing_that_the_repository_configures(make_harness, commit, git, tmp_path):

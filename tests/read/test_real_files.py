@@ -33,7 +33,7 @@ def inventory(source):
 
 
 def audit_json(source):
-    return homolog.audit(source).to_json() | {"generatedAt": None}
+    return homolog.audit(source).to_json() | dict.fromkeys(("generatedAt", "name", "source", "commit"))
 
 
 @pytest.mark.parametrize("save", SAVES.values(), ids=SAVES)

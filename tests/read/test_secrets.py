@@ -177,6 +177,13 @@ def test_no_output_and_no_store_holds_a_planted_secret(make_harness, commit, cli
         assert b"canary" not in file.read_bytes().lower()
 
 
+def test_a_token_in_a_fingerprint_is_masked(fingerprints):
+    token = "ghp_CANARY0a1b2c3d4e5f6g7h8i9j"
+    tainted = fingerprints["legal"] | {"name": token}
+    tainted["genome"] |= {"repo_type": token, "agent_topology": [token]}
+    assert "CANARY" not in json.dumps(homolog.similarity(tainted, fingerprints["support"]).to_json())
+
+
 def test_credentials_in_a_source_url_stay_out_of_errors_and_results(make_harness, commit, tmp_path):
     root = make_harness({"CLAUDE.md": "Hello."})
     commit(root)

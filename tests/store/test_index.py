@@ -9,7 +9,7 @@ import pytest
 import homolog
 from homolog.ops.audits import to_document
 from homolog.ops.source import resolve
-from homolog.ops.stored import from_store, harnesses, save
+from homolog.ops.stored import from_store, save
 from homolog.store import records
 
 
@@ -47,7 +47,7 @@ def test_revisions_and_urls_are_stored_with_their_commits(store, tmp_path, commi
 
     homolog.index([f"{tmp_path}/api@HEAD~1", f"file://{tmp_path}/api"], store=store)
 
-    stored = {(harness.source, harness.commit) for harness in harnesses(store)}
+    stored = {(h.newest.source, h.newest.commit) for h in homolog.list(store=store).harnesses}
     assert stored == {(f"{tmp_path}/api", first), (f"file://{tmp_path}/api", second)}
 
 
@@ -167,7 +167,8 @@ def test_export_spares_the_store_and_an_earlier_export(cli, store, tmp_path, mak
 
 def test_remove_takes_a_whole_harness_by_name_and_one_record_by_key(cli, store, make_rows, names):
     old, new, other = make_rows(3)
-    homolog.index([old, {**new, "name": old["name"]}, other], store=store)
+    homolog.index([old, other], store=store)
+    homolog.index({**new, "name": old["name"]}, store=store)
     newest = homolog.list(old["name"], store=store).harnesses[0].newest
 
     assert cli("remove", other["name"], "typo", "--store", store).status == 2
@@ -177,18 +178,61 @@ def test_remove_takes_a_whole_harness_by_name_and_one_record_by_key(cli, store, 
     assert names(store) == [old["name"]] and other["name"].encode() not in store.read_bytes()
 
 
-def test_saved_records_are_listed_newest_first_by_source_and_time(store, make_harness):
+def test_saved_records_keep_their_keys_and_are_listed_newest_first(store, make_harness):
     one, other = (resolve(make_harness({"CLAUDE.md": "Be brief."})) for _ in range(2))
     keys = [
-        save(harness, store, key="run", stored_at=at, extra=[at])
-        for harness, at in [(one, 20), (other, 30), (one, 10), (one, 20)]
+        save(harness, store, key="run", extra=[n])
+        for harness, n in [(one, 1), (other, 2), (one, 3), (one, 1)]
     ]
 
     with homolog.Store(store) as opened:
         assert keys == ["run", "run-2", "run-3", "run"]
-        assert [record.key for record in records.history(opened, source=one.source)] == ["run", "run-3"]
-        assert [records.extra(opened, record) for record in records.history(opened, since=15)] == [[30], [20]]
-        assert records.find(opened, one.name).key == "run"
+        assert [records.extra(opened, record) for record in records.history(opened)] == [[3], [2], [1]]
+        assert records.find(opened, one.name).key == "run-3"
+
+
+def test_a_piped_audit_is_stored_under_its_name_once(store, examples, names):
+    outcomes = [
+        homolog.index(homolog.audit(examples / "orders-api").to_json(), store=store) for _ in range(2)
+    ]
+    assert ([o.added for o in outcomes], names(store)) == ([1, 0], ["orders-api"])
+
+
+def test_a_harness_that_was_deleted_does_not_live_on_in_the_store(store, make_harness):
+    root = make_harness({"CLAUDE.md": "Be brief."})
+    homolog.index(root, store=store)
+    (root / "CLAUDE.md").unlink()
+
+    assert homolog.index(root, store=store).updated == 1
+    assert from_store(root.name, store).inventory.instructions == ()
+
+
+def test_two_fingerprints_with_one_name_are_both_kept_and_then_unchanged(store, fingerprints):
+    rows = [fingerprints[kind] | {"name": "api"} for kind in ("legal", "devops")]
+    assert (homolog.index(rows, store=store).added, homolog.index(rows, store=store).unchanged) == (2, 2)
+
+
+def test_a_link_to_a_folder_is_the_same_harness(store, make_harness, tmp_path, names):
+    root = make_harness({"CLAUDE.md": "Be brief."})
+    (tmp_path / "link").symlink_to(root)
+    homolog.index([root, tmp_path / "link"], store=store)
+    assert names(store) == [root.name]
+
+
+def test_export_replaces_only_an_export(store, examples, tmp_path, cli):
+    homolog.index(homolog.audit(examples / "orders-api"), store=store)
+    (tmp_path / "notes.db").write_text("precious")
+
+    assert [
+        cli("export", tmp_path / n, "--store", store).status for n in ("a.jsonl", "a.jsonl", "notes.db")
+    ] == [0, 0, 2]
+    assert (tmp_path / "notes.db").read_text() == "precious"
+
+
+def test_one_of_ruflos_audits_without_a_fingerprint_is_imported(store):
+    entry = {"key": "audit-1", "namespace": "metaharness-audit", "value": '{"composite": {"worst": "low"}}'}
+    homolog.index({"schema": "ruflo-memory-export/v1", "entries": [entry]}, store=store)
+    assert from_store("audit-1", store).worst == "low"
 
 
 def test_no_secret_reaches_the_store(cli, store, make_harness, make_rows):

@@ -153,7 +153,7 @@ def _description(wanted: list[str], found: Found, known: list[str]) -> tuple[flo
     if not present:
         return 0.0, "has none of the description's words"
     absent = [word for word in wanted if stem(word) not in stems]
-    reason = f"of the description, has {_listed(present)}" + f"; lacks {_listed(absent)}" * bool(absent)
+    reason = f"matches the description on {_listed(present)}" + f"; lacks {_listed(absent)}" * bool(absent)
     return min(1, found.description / _CONVINCING) * math.sqrt(len(present) / len(wanted)), reason
 
 

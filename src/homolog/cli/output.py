@@ -3,13 +3,15 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
+    from homolog.ops.intake import Failure
     from homolog.render.blocks import Block
 
 _WIDEST = 110
+_MOST_WARNINGS = 20
 
 
 class Result(Protocol):
@@ -40,6 +42,14 @@ def write(text: str) -> None:
 def write_json(value: object) -> None:
     # Indenting makes json use its Python encoder, which is several times slower. Only people need it.
     write(json.dumps(value, indent=2 if sys.stdout.isatty() else None) + "\n")
+
+
+def warn_of(failed: "Sequence[Failure]") -> None:
+    """Name the sources that gave no harness, the unreadable ones first."""
+    for failure in sorted(failed, key=lambda failure: failure.empty)[:_MOST_WARNINGS]:
+        warn(f"{failure.source}: {failure.reason}", "skipped" if failure.empty else "failed")
+    if len(failed) > _MOST_WARNINGS:
+        warn(f"{len(failed) - _MOST_WARNINGS:,} more were left out; --format json lists them all")
 
 
 def warn(message: str, kind: str = "warning") -> None:

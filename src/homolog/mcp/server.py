@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -40,7 +41,12 @@ def serve(tools: Iterable[Tool], *, root: str = ".", store: str | None = None) -
             os.chdir(root)
         except OSError as error:
             raise UsageError(f"--root {root}: {error.strerror}") from error
-        anyio.run(_Service(tools, Root(), opened).run)
+        # The SDK reads standard input in a thread that nothing can cancel. The store survives any kill.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        try:
+            anyio.run(_Service(tools, Root(), opened).run)
+        except* (BrokenPipeError, anyio.BrokenResourceError):
+            raise BrokenPipeError from None
 
 
 class _Service:
@@ -52,7 +58,7 @@ class _Service:
 
     async def run(self) -> None:
         listed = types.ListToolsResult(tools=[_describe(*row) for row in self._tools.values()])
-        # Calls take turns because `index` forks, and a fork would hold another call's pipes and locks.
+        # Calls take turns because they share one open store.
         turn = anyio.CapacityLimiter(1)
 
         async def list_tools(*_: object) -> types.ListToolsResult:

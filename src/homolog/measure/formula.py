@@ -140,9 +140,13 @@ def jaccard(a: frozenset[str] | None, b: frozenset[str] | None) -> float:
     return len(a & b) / len(a | b) if a or b else 1.0
 
 
+def overall(a: Profile, b: Profile, weights: Weights) -> float:
+    """Return the score as it is reported."""
+    return float(round(weights.blend(*components(a, b)), DIGITS))
+
+
 def compare(a: Profile, b: Profile, weights: Weights) -> Comparison:
-    parts = components(a, b)
-    overall = round(weights.blend(*parts), DIGITS)
+    parts, score = components(a, b), overall(a, b, weights)
 
     # Half the squared distance of two unit vectors is 1 - cosine. A zero vector is at distance 1, not sqrt 2.
     halve = 2 if any(a.direction) and any(b.direction) else 1
@@ -157,9 +161,9 @@ def compare(a: Profile, b: Profile, weights: Weights) -> Comparison:
         *[per_label] * len(CATEGORICAL),
         weights.jaccard,
     ]
-    rows = zip(DIMENSIONS, a.values, b.values, _round_to_sum(losses, 1 - overall), shares, strict=True)
+    rows = zip(DIMENSIONS, a.values, b.values, _round_to_sum(losses, 1 - score), shares, strict=True)
     return Comparison(
-        overall,
+        score,
         Components(*(round(part, DIGITS) for part in parts)),
         {
             key: Dimension(x, y, loss, round(share - 2 * loss, DIGITS) + 0.0)

@@ -38,3 +38,10 @@ def scaled_weights(given: WeightsLike) -> Weights:
             f"--weights takes three numbers of 0 or more, not all 0, such as 0.6,0.25,0.15, not {given!r}"
         )
     return Weights(*(part / math.fsum(parts) for part in parts))
+
+
+def positive(flag: str, value: object) -> int:
+    """Read a count of results."""
+    if isinstance(value, bool) or not isinstance(value, int) or not 0 < value < 2**31:
+        raise UsageError(f"{flag} takes a whole number of 1 or more, not {value!r}")
+    return value

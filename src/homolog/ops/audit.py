@@ -34,7 +34,8 @@ class Audit(NamedTuple):
         from homolog.ops.audits import to_document
 
         extra = {"passed": self.passed, "alerts": list(self.alerts), "saved": self.saved}
-        return {**to_document(self.harness), **extra, "generatedAt": self.generated_at}
+        origin = {"name": self.harness.name, "source": self.harness.source, "commit": self.harness.commit}
+        return {**origin, **to_document(self.harness), **extra, "generatedAt": self.generated_at}
 
 
 def audit(

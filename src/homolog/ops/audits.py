@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
+from homolog.measure.formula import profile
 from homolog.model.codec import dump, load
 from homolog.model.errors import SourceError
 from homolog.model.finding import Finding
-from homolog.model.harness import Harness, Json
+from homolog.model.harness import Fingerprint, Harness, Json
 from homolog.model.inventory import Inventory
 from homolog.model.severity import Severity
 from homolog.model.version import PRODUCER
+from homolog.ops.documents import at, fingerprint_in, from_document
 
 SCHEMA = 1
 
@@ -29,6 +31,13 @@ def to_document(harness: Harness) -> Json:
         "skipped": inventory.pop("skipped") if inventory else [],
         "inventory": inventory,
     }
+
+
+def from_ruflo_record(record: Any, name: str, source: str) -> Harness:
+    """Like `from_document`, but ruflo's oldest audits, which have findings and no fingerprint, are read too."""
+    if at(record, "composite") is None or at(record, "homolog") or profile(*fingerprint_in(record)).usable:
+        return from_document(record, name, source)
+    return with_audit(Harness(name, source, Fingerprint({}, {})), record)
 
 
 def with_audit(harness: Harness, record: Mapping[str, Any]) -> Harness:
@@ -80,6 +89,5 @@ def _masked(text: str) -> str:
 
 
 def _get(value: Any, *keys: str, kind: type) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, Mapping) else None
-    return value if isinstance(value, kind) else None
+    found = at(value, *keys)
+    return found if isinstance(found, kind) else None

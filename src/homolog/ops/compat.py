@@ -79,6 +79,11 @@ def compat(plugin: Source, harness: Source, *, store: StoreLike = None) -> Compa
     ]
     if found.compatible and (unread := rules.unread_policy(present, hosts)):
         raise SourceError(f"{home.name}: cannot tell what it denies: {unread.path} {unread.reason}")
+    broken = next(
+        (skipped for skipped in whole.skipped if skipped.unreadable and skipped.path.endswith(".json")), None
+    )
+    if found.compatible and broken:
+        raise SourceError(f"{guest.name}: cannot tell what it needs: {broken.path} {broken.reason}")
     if hosts and set(hosts).isdisjoint(parts.hosts) and set(parts.hosts) - {"shared"}:
         warnings.append(
             f"{name} is written for {', '.join(parts.hosts)}, which {home.name} has no files for; "

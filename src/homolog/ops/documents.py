@@ -1,6 +1,7 @@
 """Harnesses given as JSON: a bare fingerprint, ruflo's audit record, or homolog's own audit."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import IO, Any
 
@@ -9,6 +10,14 @@ from homolog.model.errors import LimitError, SourceError
 from homolog.model.harness import Fingerprint, Harness
 
 MAX_DOCUMENT_BYTES = 256 * 2**20
+
+
+def read_document_at(path: str) -> Any:
+    try:
+        with open(path, "rb") as file:
+            return read_document(file, path)
+    except OSError as error:
+        raise SourceError(f"{path}: {error.strerror}") from error
 
 
 def read_document(file: IO[bytes], label: str) -> Any:
@@ -36,8 +45,7 @@ def from_document(document: Any, name: str, source: str) -> Harness:
     """Make a harness of parsed JSON. `name` is used when the document has none of its own."""
     # What `metaharness oia-audit` prints has our own audit inside it, and that holds more.
     record = _mapping(_mapping(document).get("homolog")) or _mapping(document)
-    holder = _mapping(record.get("fingerprint")) or record
-    fingerprint = Fingerprint(_mapping(holder.get("genome")), _mapping(holder.get("score")))
+    fingerprint = fingerprint_in(record)
     label = source or name
     if not profile(*fingerprint).usable:
         raise SourceError(f'{label}: no usable fingerprint; expected {{"genome": {{...}}, "score": {{...}}}}')
@@ -53,6 +61,40 @@ def from_document(document: Any, name: str, source: str) -> Harness:
         return with_audit(harness, record)
     except SourceError as error:
         raise SourceError(f"{label}: {error}") from error
+
+
+def fingerprint_in(record: Any) -> Fingerprint:
+    holder = at(record, "fingerprint") or record
+    return Fingerprint(_mapping(at(holder, "genome")), _mapping(at(holder, "score")))
+
+
+def with_names_masked(harness: Harness) -> Harness:
+    """Mask the names and labels of a harness that came as JSON, since reports show them."""
+    genome, score = ({field: _masked(value) for field, value in part.items()} for part in harness.fingerprint)
+    return harness._replace(name=_masked(harness.name), fingerprint=Fingerprint(genome, score))
+
+
+def at(value: Any, *keys: str) -> Any:
+    """Follow keys into a document, which may come from anywhere and lack any of them."""
+    for key in keys:
+        value = _mapping(value).get(key)
+    return value
+
+
+def text_at(value: Any, *keys: str) -> str | None:
+    found = at(value, *keys)
+    return found if isinstance(found, str) and found else None
+
+
+def _masked(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_masked(entry) if isinstance(entry, str) else entry for entry in value]
+    # Most names are plain enough to spare importing the masks: short, lower-case words, or a time.
+    if not isinstance(value, str) or re.fullmatch(r"[\w +:.-]{0,19}|[a-z:_.-]*|[\dTZ:.-]*", value):
+        return value
+    from homolog.read.secrets import mask_name
+
+    return mask_name(value)
 
 
 def _mapping(value: object) -> Mapping[str, Any]:

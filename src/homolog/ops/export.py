@@ -31,6 +31,8 @@ def export(output: str | os.PathLike[str] | IO[str] | None = None, *, store: Sto
             return Export(None, _write(source, output or sys.stdout))
         try:
             return Export(os.path.abspath(output), _write_file(source, os.fspath(output)))
+        except BrokenPipeError:
+            raise
         except OSError as error:
             raise StoreError(f"{output}: {error.strerror}") from error
 
@@ -44,6 +46,8 @@ def _write_file(store: Store, output: str) -> int:
         raise UsageError(f"{output} is the store itself; export to another file")
     if not records.size(store) and os.path.exists(path) and os.path.getsize(path):
         raise UsageError(f"the store at {store.path} is empty, so {output} was left as it is")
+    if os.path.exists(path) and not _is_replaceable(path):
+        raise UsageError(f"{output} exists and is no export, so it was left as it is; name another file")
     partial = f"{path}.{os.getpid()}.partial"
     try:
         with open(partial, "w", encoding="utf-8", newline="\n") as file:
@@ -55,6 +59,12 @@ def _write_file(store: Store, output: str) -> int:
         with suppress(FileNotFoundError):
             os.unlink(partial)
     return written
+
+
+def _is_replaceable(path: str) -> bool:
+    with open(path, "rb") as file:
+        start = file.read(2**16)
+    return not start or b'"identity":' in start.partition(b"\n")[0]
 
 
 def _write(store: Store, file: IO[str]) -> int:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from homolog.analyze.assess import assess
 from homolog.measure.content import Content, compare_content
 from homolog.measure.core import as_installed_in, common_core
-from homolog.measure.formula import DIGITS, Weights, components, profile, verdict_for
+from homolog.measure.formula import Weights, overall, profile, verdict_for
 from homolog.measure.parts import Part, Parts, compare_parts, parts_of
 from homolog.measure.sketch import overlap
 from homolog.model.change import Change
@@ -15,7 +15,7 @@ from homolog.model.clock import timestamp
 from homolog.model.errors import SourceError
 from homolog.model.harness import Harness, Json
 from homolog.model.severity import Severity, gate_level
-from homolog.ops.intake import Failure, Permit
+from homolog.ops.intake import Failure, Permit, unread
 from homolog.ops.population import Population, Sources, population
 from homolog.ops.source import Source, resolve
 from homolog.rules.drift import find_changes
@@ -97,10 +97,12 @@ class Fleet(NamedTuple):
     @property
     def reason(self) -> str | None:
         """Why the answer is incomplete, if it is."""
-        if unread := sum(not failure.empty for failure in self.failed):
-            return f"could not read {unread:,} of the sources"
+        if lost := unread(self.failed):
+            return f"could not read {lost:,} of the sources"
         if self.fail_on and self.bare:
             return f"cannot gate on a bare fingerprint, such as {self.bare[0]}; give its folder or its audit"
+        if self.fail_on and all(member.overall is None for member in self.members):
+            return "there is nothing to gate on, as no harness is in a family; give --template"
         for member in self.members if self.fail_on else ():
             for change in member.changes:
                 if change.rule == "unreadable-file":
@@ -149,7 +151,7 @@ def fleet(
     baseline = None if template is None else resolve(template, store=store)
     if baseline and not baseline.inventory:
         raise SourceError(f"{baseline.name}: a template must be a folder or an audit, not a bare fingerprint")
-    with population(sources, store=store, permit=permit) as found:
+    with population(sources, store=store, permit=permit, keep_empty=baseline is not None) as found:
         result = _survey(found, baseline, level)
         if not heat_map:
             return result
@@ -209,9 +211,8 @@ def _survey(found: Population, template: Harness | None, fail_on: Severity | Non
 
 def _compared(member: Member, harness: Harness, baseline: Harness, parts: dict[Hashable, Part]) -> Member:
     assert harness.inventory and baseline.inventory
-    overall = Weights().blend(*components(profile(*baseline.fingerprint), profile(*harness.fingerprint)))
     return member._replace(
-        overall=round(overall, DIGITS),
+        overall=overall(profile(*baseline.fingerprint), profile(*harness.fingerprint), Weights()),
         content=compare_content(baseline.inventory, harness.inventory),
         parts=compare_parts(parts, parts_of(harness.inventory)),
         changes=tuple(sorted(find_changes(baseline, harness), key=lambda c: c.direction != "widened")),

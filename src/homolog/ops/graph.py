@@ -9,7 +9,7 @@ from homolog.measure.terms import stem, words
 from homolog.model.errors import SourceError, UsageError
 from homolog.model.harness import Json
 from homolog.model.inventory import Inventory, Prompt
-from homolog.ops.intake import Failure, Permit
+from homolog.ops.intake import Failure, Permit, unread
 from homolog.ops.population import Sources, population
 from homolog.policy.globs import literal
 from homolog.policy.tools import capability, mcp_glob
@@ -86,7 +86,7 @@ class Graph(NamedTuple):
 
     @property
     def degraded(self) -> bool:
-        return any(not failure.empty for failure in self.failed)
+        return bool(unread(self.failed))
 
     @property
     def members(self) -> list[Member]:

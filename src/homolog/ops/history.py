@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from homolog.measure.formula import verdict_for
 from homolog.model.change import Change
-from homolog.model.errors import LimitError, NoHarnessError, SourceError, UsageError
+from homolog.model.errors import LimitError, NoHarnessError, SourceError
 from homolog.model.harness import Harness, Json
 from homolog.model.severity import Severity
+from homolog.ops.arguments import positive
 from homolog.ops.similarity import compare_harnesses
 from homolog.ops.source import locate
 from homolog.ops.trees import from_tree, is_empty
@@ -65,8 +66,7 @@ class History(NamedTuple):
 
 def history(path: str | os.PathLike[str] = ".", *, limit: int = DEFAULT_LIMIT) -> History:
     """Follow the last `limit` commits that touched the harness of a folder or `folder@REV`, along first parents."""
-    if isinstance(limit, bool) or not isinstance(limit, int) or not 0 < limit < 2**30:
-        raise UsageError(f"--limit takes a whole number above 0, not {limit!r}")
+    limit = positive("--limit", limit)
     address = locate(path)
     if address.kind not in ("folder", "revision"):
         raise SourceError(
@@ -78,7 +78,7 @@ def history(path: str | os.PathLike[str] = ".", *, limit: int = DEFAULT_LIMIT) -
     commits, harnesses = [], {str(tip.commit): tip}
     warnings: list[str] = []
     for _ in range(2):
-        commits = _commits(folder, str(tip.commit), limit + 1, _pathspecs(harnesses.values()))
+        commits = _commits(folder, str(tip.commit), min(limit, 2**30) + 1, _pathspecs(harnesses.values()))
         for commit in (commit for commit, _, _ in commits if commit not in harnesses):
             try:
                 harnesses[commit] = _read(folder, commit)

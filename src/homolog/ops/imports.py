@@ -6,10 +6,11 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeGuard
 
 from homolog.model.errors import SourceError
-from homolog.ops.documents import from_document, read_document
+from homolog.ops.audits import from_ruflo_record
+from homolog.ops.documents import read_document, text_at
 from homolog.ops.stored import storable, to_entry
 from homolog.store.changes import Entry
 from homolog.store.database import APPLICATION_ID, open_untouched
@@ -37,7 +38,7 @@ def from_database(path: str) -> list[Audit]:
     return list(audits.values())
 
 
-def is_export(document: Any) -> bool:
+def is_export(document: Any) -> TypeGuard[dict[str, Any]]:
     return isinstance(document, dict) and document.get("schema") == "ruflo-memory-export/v1"
 
 
@@ -60,15 +61,15 @@ def to_audit_entry(path: str, audit: Audit) -> Entry:
         raise SourceError("it has no value")
     content = content if isinstance(content, bytes) else content.encode(errors="backslashreplace")
     record = read_document(io.BytesIO(content), "its value")
-    harness = from_document(record, "its value", "")
+    harness = from_ruflo_record(record, "its value", "")
 
     # Only the scan's folder is ever absolute. Without that, the best clue is where the audits were kept.
-    folder = _dig(record, "components", "mcpScan", "json", "dir") or _dig(record, "path") or "."
+    folder = text_at(record, "components", "mcpScan", "json", "dir") or text_at(record, "path") or "."
     home = os.path.dirname(path)
     home = os.path.dirname(home) if os.path.basename(home) == ".swarm" else home
     source = os.path.normpath(os.path.join(home, folder))
-    name = _dig(record, "fingerprint", "score", "repo") or os.path.basename(source) or key
-    stored_at = moment(_dig(record, "finishedAt"))
+    name = text_at(record, "fingerprint", "score", "repo") or os.path.basename(source) or key
+    stored_at = moment(text_at(record, "finishedAt"))
     if stored_at is None and isinstance(created, int) and 0 <= created < 10**14:
         stored_at = created / 1000
     # Its history is apart from homolog's own for that folder, whose newest record it must not displace.
@@ -95,9 +96,3 @@ def _rows(path: str) -> Iterator[tuple[Any, Any, Any]]:
                 yield from db.execute(_LIVE, [NAMESPACE])
     except sqlite3.Error as error:
         raise SourceError(f"cannot read {os.path.basename(path)} as ruflo's memory: {error}") from error
-
-
-def _dig(value: Any, *keys: str) -> str | None:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, str) else None

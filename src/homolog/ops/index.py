@@ -1,19 +1,18 @@
 """Adding harnesses to the store."""
 
-import os
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from typing import NamedTuple
 
-from homolog.model.errors import UsageError
-from homolog.model.harness import Harness, Json
-from homolog.ops.intake import Failure, Permit, jobs
+from homolog.model.harness import Json
+from homolog.ops.intake import Failure, Permit, jobs, listed
 from homolog.ops.parallel import in_order
 from homolog.ops.source import Source
+from homolog.store import records
 from homolog.store.changes import Entry, add
-from homolog.store.database import StoreLike, opened
+from homolog.store.database import Store, StoreLike, opened
 
 BATCH_SECONDS = 0.5  # A kill costs about this much work.
 
@@ -57,16 +56,15 @@ def index(
     `progress` is told the totals after each commit, so whatever it hears of is on disk. `permit` is shown the
     folder or URL of each plugin that a marketplace lists, and may refuse it by raising a `HomologError`.
     """
-    if isinstance(sources, str | os.PathLike | Mapping | Harness):
-        sources = [sources]
-    if not isinstance(sources, Iterable):
-        raise UsageError(f"index takes a source or a list of them, not {type(sources).__name__}")
+    sources = listed(sources)
+    repeats: dict[str, dict[bytes, int] | bytes] = {}
     outcomes: Counter[str] = Counter()
     with opened(store) as target, closing(in_order(jobs(sources, target, permit))) as results:
         report = Indexed(target.path, 0, 0, 0, [], [])
         for batch in _batches(results):
+            batch = [_if_known(target, result) if isinstance(result, Failure) else result for result in batch]
             report.failed.extend(result for result in batch if isinstance(result, Failure))
-            entries = [result for result in batch if isinstance(result, Entry)]
+            entries = [_apart(result, repeats) for result in batch if isinstance(result, Entry)]
             for entry, (outcome, name, _) in zip(
                 entries, add(target, entries) if entries else (), strict=True
             ):
@@ -84,6 +82,24 @@ def index(
 
             prepare(target)
     return report
+
+
+def _if_known(store: Store, failure: Failure) -> Entry | Failure:
+    """A folder that had a harness and now has none has changed, and its old record must not stand for it."""
+    with store.reading():
+        return failure.entry if failure.entry and records.has(store, failure.entry.identity) else failure
+
+
+def _apart(entry: Entry, seen: dict[str, dict[bytes, int] | bytes]) -> Entry:
+    """Keep two different fingerprints that one run gives the same name from taking each other's place."""
+    if entry.key or entry.document:
+        return entry
+    earlier = seen.setdefault(entry.identity, entry.digest)  # Only the rare repeated name gets a dict.
+    numbers = {earlier: 0} if isinstance(earlier, bytes) else earlier
+    if number := numbers.setdefault(entry.digest, len(numbers)):
+        seen[entry.identity] = numbers
+        return entry._replace(identity=f"{entry.identity}\n{number}")
+    return entry
 
 
 def _batches(results: Iterable[list[Entry | Failure]]) -> Iterator[list[Entry | Failure]]:

@@ -11,10 +11,10 @@ from hashlib import blake2b
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from homolog.model.errors import HomologError, LimitError, NoHarnessError, SourceError
+from homolog.model.errors import HomologError, LimitError, NoHarnessError, SourceError, UsageError
 from homolog.model.harness import Harness, Json
 from homolog.ops import imports
-from homolog.ops.documents import MAX_DOCUMENT_BYTES, from_document, read_document
+from homolog.ops.documents import MAX_DOCUMENT_BYTES, from_document, read_document, text_at
 from homolog.ops.source import Source, locate, open_tree, resolve
 from homolog.ops.stored import from_store, storable, to_entry
 from homolog.store.changes import Entry
@@ -29,6 +29,7 @@ class Failure(NamedTuple):
     source: str
     reason: str
     empty: bool = False  # Whether it was read without trouble, and holds no harness.
+    entry: Entry | None = None  # If so, that emptiness: it matters where there was or should be a harness.
 
     def to_json(self) -> Json:
         return {"source": self.source, "reason": self.reason}
@@ -38,16 +39,33 @@ Job = Callable[[], list[Entry | Failure]]
 Permit = Callable[[str], object]
 
 
+def listed(sources: Any) -> Iterable[Source]:
+    """Take one source, or many. A result of `audit` stands for its harness."""
+    if isinstance(sources, str | os.PathLike | Mapping | Harness) or hasattr(sources, "harness"):
+        sources = [sources]
+    if not isinstance(sources, Iterable):
+        raise UsageError(f"expected a source or a list of them, not {type(sources).__name__}")
+    return (source.harness if hasattr(source, "harness") else source for source in sources)
+
+
+def unread(failed: Iterable[Failure]) -> int:
+    """Count the sources that could not be read. A folder that simply has no harness does not count."""
+    return sum(not failure.empty for failure in failed)
+
+
 def jobs(sources: Iterable[Source], store: Store, permit: Permit | None) -> Iterator[Job]:
     dicts: list[tuple[str, Any]] = []
     for number, source in enumerate(sources, 1):
+        if imports.is_export(source):
+            yield from _audit_jobs(f"source {number}", "", imports.from_export(source))
+            continue
         if isinstance(source, Mapping):
             dicts.append((f"source {number}", dict(source)))
         if dicts and (len(dicts) == _JOB_DICTS or not isinstance(source, Mapping)):
             yield partial(_each, partial(_from_line, ""), dicts)
             dicts = []
         if isinstance(source, Harness):
-            yield _done(_attempt(source.name, to_entry, source))
+            yield _done(attempt(source.name, to_entry, source))
         elif not isinstance(source, Mapping):
             try:
                 yield from _jobs_of(source, store, permit)
@@ -85,6 +103,12 @@ def _jobs_of(source: str | os.PathLike[str], store: Store, permit: Permit | None
 def _json_jobs(label: str, path: str, text: io.TextIOWrapper, permit: Permit | None) -> Iterator[Job]:
     lines = _lines(label, text)
     first = list(islice(lines, 2))
+    if not first:
+        raise (
+            NoHarnessError("it is empty")
+            if path.endswith((".jsonl", ".ndjson"))
+            else SourceError("it is empty")
+        )
     if path.endswith((".jsonl", ".ndjson")) or (len(first) == 2 and _is_object(first[0][1])):
         for batch in _batches(chain(first, lines)):
             yield partial(_each, partial(_from_text, path), batch)
@@ -123,11 +147,11 @@ def _audit_jobs(label: str, path: str, audits: Iterable[tuple[str, Any, Any]]) -
         yield partial(_each, partial(imports.to_audit_entry, path), [(f"{label}: {audit[0]}", audit)])
 
 
-def _each(convert: Callable[[Any], Entry], inputs: list[tuple[str, Any]]) -> list[Entry | Failure]:
-    return [_attempt(label, convert, given) for label, given in inputs]
+def _each(convert: Callable[[Any], Entry | Failure], inputs: list[tuple[str, Any]]) -> list[Entry | Failure]:
+    return [attempt(label, convert, given) for label, given in inputs]
 
 
-def _attempt(label: str, convert: Callable[[Any], Entry], given: Any) -> Entry | Failure:
+def attempt(label: str, convert: Callable[[Any], Entry | Failure], given: Any) -> Entry | Failure:
     try:
         return convert(given)
     except (HomologError, OSError, RecursionError) as error:
@@ -144,8 +168,16 @@ def _done(result: Entry | Failure) -> Job:
     return partial(list, [result])
 
 
-def _from_tree(source: str) -> Entry:
-    return to_entry(resolve(source))
+def _from_tree(source: str) -> Entry | Failure:
+    from homolog.ops.trees import is_empty, no_harness
+
+    harness = resolve(source, allow_empty=True)
+    # Two ways to one folder are one harness.
+    real = os.path.realpath(harness.source) if os.path.isdir(source) else None
+    entry = to_entry(harness, identity=real and identity_of(real, os.path.basename(real)))
+    if harness.inventory and is_empty(harness.inventory):
+        return _failure(source, no_harness(harness))._replace(entry=entry)
+    return entry
 
 
 def _from_plugin(name: str, manifest: Json, place: str) -> Entry:
@@ -157,11 +189,11 @@ def _from_plugin(name: str, manifest: Json, place: str) -> Entry:
 
 def _from_file(path: str, document: Any) -> Entry:
     """A file is its own origin, since audits made on two machines may well give one name and folder."""
-    if _text(document, "identity"):
+    if text_at(document, "identity"):
         return _from_line(path, document)
     harness = from_document(document, os.path.basename(path).removesuffix(".json"), path)
     extra = document if "composite" in document else None
-    return to_entry(harness._replace(commit=_text(document, "commit")), extra=extra)
+    return to_entry(harness._replace(commit=text_at(document, "commit")), extra=extra)
 
 
 def _from_text(path: str, line: str) -> Entry:
@@ -170,19 +202,14 @@ def _from_text(path: str, line: str) -> Entry:
 
 def _from_line(path: str, line: Any) -> Entry:
     """A line is known by the name and source that it gives, whichever file it is in."""
-    name = _text(line, "name") or f"unnamed-{blake2b(ascii(line).encode(), digest_size=6).hexdigest()}"
+    name = text_at(line, "name") or f"unnamed-{blake2b(ascii(line).encode(), digest_size=6).hexdigest()}"
     harness = from_document(line, name, "")
     origin = line.get("source") if isinstance(line.get("source"), str) else None
-    harness = harness._replace(source=path if origin is None else origin, commit=_text(line, "commit"))
-    if identity := _text(line, "identity"):  # It is from `export`.
-        key, stored_at = _text(line, "key"), imports.moment(line.get("storedAt"))
+    harness = harness._replace(source=path if origin is None else origin, commit=text_at(line, "commit"))
+    if identity := text_at(line, "identity"):  # It is from `export`.
+        key, stored_at = text_at(line, "key"), imports.moment(line.get("storedAt"))
         return to_entry(harness, identity=identity, key=key, extra=line.get("extra"), stored_at=stored_at)
     return to_entry(harness, identity=identity_of(storable(origin or ""), storable(name)))
-
-
-def _text(document: Any, key: str) -> str | None:
-    value = document.get(key) if isinstance(document, Mapping) else None
-    return value if isinstance(value, str) and value else None
 
 
 def _lines(label: str, text: io.TextIOWrapper) -> Iterator[tuple[str, str]]:

@@ -4,8 +4,8 @@ import builtins
 from itertools import islice
 from typing import NamedTuple
 
-from homolog.model.errors import UsageError
 from homolog.model.harness import Json
+from homolog.ops.arguments import positive
 from homolog.ops.stored import lookup
 from homolog.store import records
 from homolog.store.database import StoreLike, opened
@@ -40,10 +40,3 @@ def list(name: str | None = None, *, limit: int | None = None, store: StoreLike 
         histories = [records.history(source, harness=record.harness) for record in wanted]
         listed = [Listed(history[0], history) for history in histories]
         return Listing(source.path, records.size(source), listed, name is not None)
-
-
-def positive(flag: str, value: object) -> int:
-    """Read a count of results."""
-    if isinstance(value, bool) or not isinstance(value, int) or not 0 < value < 2**31:
-        raise UsageError(f"{flag} takes a whole number of 1 or more, not {value!r}")
-    return value

@@ -20,7 +20,8 @@ def in_order(jobs: Iterable[Callable[[], T]]) -> Generator[T, None, None]:
     jobs = iter(jobs)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     first = list(islice(jobs, cores))
-    if len(first) < 2:
+    # A fork copies the locks that other threads hold, and a worker could then wait for one for ever.
+    if len(first) < 2 or threading.active_count() > 1:
         yield from (job() for job in chain(first, jobs))
         return
 

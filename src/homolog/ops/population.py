@@ -4,7 +4,7 @@ import json
 import os
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from typing import NamedTuple
 from homolog.model.errors import SourceError, UsageError
 from homolog.model.harness import Harness
 from homolog.ops.documents import from_document
-from homolog.ops.intake import Failure, Permit, jobs
+from homolog.ops.intake import Failure, Permit, attempt, jobs, listed
 from homolog.ops.parallel import in_order
 from homolog.ops.source import Source
 from homolog.ops.stored import HOW_TO_FILL, from_store, to_entry, to_harness
@@ -32,28 +32,26 @@ class Population(NamedTuple):
     def harnesses(self) -> Iterator[Harness]:
         return (load() for load in self.loaders.values())
 
-    @property
-    def degraded(self) -> bool:
-        """Whether a source could not be read. A folder that simply has no harness does not count."""
-        return any(not failure.empty for failure in self.failed)
-
 
 @contextmanager
 def population(
-    sources: Sources = None, *, store: StoreLike = None, permit: Permit | None = None
+    sources: Sources = None,
+    *,
+    store: StoreLike = None,
+    permit: Permit | None = None,
+    keep_empty: bool = False,
 ) -> Iterator[Population]:
     """Read whatever `index` takes, and `store:NAME`, on all cores. Nothing is written.
 
     Every harness gets a name of its own. A bad source is listed in `failed`; having no harness at all raises.
+    `keep_empty` counts a folder without a harness as an empty one.
     """
-    if isinstance(sources, str | os.PathLike | Mapping | Harness):
-        sources = [sources]
-    if not isinstance(sources, Iterable | None):
-        raise UsageError(f"expected a source or a list of them, not {type(sources).__name__}")
-    given: list[Source] = list(sources or ())  # type: ignore[arg-type]
+    given = [] if sources is None else list(listed(sources))
+    if sources is not None and not given:
+        raise UsageError("the list of sources is empty; give none at all to use the store")
     with opened(store) as source:
         if given:
-            yield _from_sources(given, source, permit)
+            yield _from_sources(given, source, permit, keep_empty)
             return
         with source.reading():
             loaders = {record.name: partial(to_harness, source, record) for record in records.newest(source)}
@@ -62,23 +60,29 @@ def population(
             yield Population(dict(loaders), [])
 
 
-def _from_sources(sources: list[Source], store: Store, permit: Permit | None) -> Population:
+def _from_sources(sources: list[Source], store: Store, permit: Permit | None, keep_empty: bool) -> Population:
     stored = [s for s in sources if isinstance(s, str) and s.startswith("store:") and not os.path.exists(s)]
-    results: list[Entry | Failure] = [to_entry(from_store(s.removeprefix("store:"), store)) for s in stored]
+    results: list[Entry | Failure] = [attempt(s, partial(_stored, store), s) for s in stored]
     with closing(in_order(jobs((s for s in sources if s not in stored), store, permit))) as batches:
         results += (result for batch in batches for result in batch)
+    if keep_empty:
+        results = [(result.entry or result) if isinstance(result, Failure) else result for result in results]
+    entries = sorted((r for r in results if isinstance(r, Entry)), key=lambda entry: entry.stored_at or 0)
     failed = [result for result in results if isinstance(result, Failure)]
-    # A source given twice counts once, and of an export's records the last is the newest.
+    # A source given twice counts once, and of exported records only the newest.
     distinct = {
         entry.identity if entry.key else (entry.identity, entry.commit, entry.digest): entry
-        for entry in results
-        if isinstance(entry, Entry)
+        for entry in entries
     }
     if not distinct:
         reasons = "".join(f"; {failure.source}: {failure.reason}" for failure in failed[:1])
         raise SourceError(f"none of the sources holds a harness{reasons}")
     named = _named(sorted(distinct.values(), key=lambda entry: (entry.name, entry.source, entry.digest)))
     return Population({name: partial(_unpack, name, named[name]) for name in sorted(named)}, failed)
+
+
+def _stored(store: Store, source: str) -> Entry:
+    return to_entry(from_store(source.removeprefix("store:"), store))
 
 
 def _named(entries: list[Entry]) -> dict[str, Entry]:

@@ -13,7 +13,7 @@ from homolog.model.errors import LimitError, SourceError, UnreadableFileError, U
 from homolog.model.harness import Harness, Json
 from homolog.model.inventory import Inventory
 from homolog.ops import nearest
-from homolog.ops.listing import positive
+from homolog.ops.arguments import positive
 from homolog.ops.nearest import Near
 from homolog.ops.search import own_entries
 from homolog.ops.source import Source, locate, open_tree, resolve
@@ -83,7 +83,7 @@ def recommend(
     """Rank the stored harnesses for a repository, which need have no harness, for a description, or both."""
     top = positive("--top", top)
     if source is None and text is None:
-        raise UsageError('give a repository or a description: homolog recommend ., or --text "review code"')
+        source = "."
     if not isinstance(text, str | None) or (text is not None and not text.strip()):
         raise UsageError("--text has no word to search for; say what the harness should do")
     with opened(store) as stored:

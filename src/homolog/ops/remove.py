@@ -25,7 +25,10 @@ def remove(names: str | Iterable[str], *, store: StoreLike = None) -> Removal:
 
     If any of them is not in the store, nothing is deleted.
     """
-    given = [name.removeprefix("store:") for name in ([names] if isinstance(names, str) else names)]
+    many = (
+        names if isinstance(names, Iterable) and not isinstance(names, str) else [names] * (names is not None)
+    )
+    given = [str(name).removeprefix("store:") for name in many]
     if not given:
         raise UsageError("give the name or key of what to remove; `homolog list` shows them")
     with opened(store) as target:

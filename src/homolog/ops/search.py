@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from homolog.measure.formula import DIGITS, Profile, Weights, components, profile, verdict_for
+from homolog.measure.formula import DIGITS, Weights, overall, profile, verdict_for
 from homolog.model.errors import SourceError, UsageError
 from homolog.model.harness import Harness, Json
 from homolog.ops import nearest
-from homolog.ops.arguments import WeightsLike, scaled_weights
-from homolog.ops.listing import positive
+from homolog.ops.arguments import WeightsLike, positive, scaled_weights
 from homolog.ops.source import Source, locate, resolve
 from homolog.ops.stored import HOW_TO_FILL, lookup, storable
 from homolog.store import records
@@ -104,11 +103,11 @@ def _by_genome(store: Store, harness: Harness, own: list[int], weights: Weights,
     ours, external = profile(*harness.fingerprint), harness.fingerprint.external
     hits = []
     for record, match in nearest.by_genome(store, ours, weights, top, own):
-        overall = round(match.score + _NOISE, DIGITS)
-        if overall - match.score > _HALF_STEP - _NOISE:  # Which way it rounds is for the pairwise sum to say.
-            overall = _overall(ours, profile(*nearest.fingerprint_of(store, record)), weights)
+        shape = round(match.score + _NOISE, DIGITS)
+        if shape - match.score > _HALF_STEP - _NOISE:  # Which way it rounds is for the pairwise sum to say.
+            shape = overall(ours, profile(*nearest.fingerprint_of(store, record)), weights)
         why = _named("roles:", match.roles) + _named("same", match.labels) or ["nearest in its scores alone"]
-        hit = Hit(record.name, record.key, record.source, overall, overall, why, match.external, False)
+        hit = Hit(record.name, record.key, record.source, shape, shape, why, match.external, False)
         hits.append(_qualified(hit, external, match.incomplete or bool(ours.problems)))
     return Search(harness.name, "genome", hits, list(ours.problems))
 
@@ -121,7 +120,7 @@ def _by_content(store: Store, harness: Harness, own: list[int], weights: Weights
     for record, score, why in nearest.by_content(store, harness.inventory, top, own):
         fingerprint = nearest.fingerprint_of(store, record)
         theirs = profile(*fingerprint)
-        overall = _overall(ours, theirs, weights)
+        shape = overall(ours, theirs, weights)
         why += _named("roles:", sorted(ours.roles & theirs.roles) if ours.roles and theirs.roles else [])
         why = why or ["related topics" if score else "nothing in common"]
         hit = Hit(
@@ -129,17 +128,13 @@ def _by_content(store: Store, harness: Harness, own: list[int], weights: Weights
             record.key,
             record.source,
             round(score, DIGITS),
-            overall,
+            shape,
             why,
             fingerprint.external,
             False,
         )
         hits.append(_qualified(hit, harness.fingerprint.external, bool(ours.problems or theirs.problems)))
     return Search(harness.name, "content", hits, _without_text(store))
-
-
-def _overall(a: Profile, b: Profile, weights: Weights) -> float:
-    return float(round(weights.blend(*components(a, b)), DIGITS))
 
 
 def _qualified(hit: Hit, query_external: bool, incomplete: bool) -> Hit:

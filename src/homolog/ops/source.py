@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from homolog.model.errors import SourceError
 from homolog.model.harness import Harness
-from homolog.ops.documents import from_document, read_document
+from homolog.ops.documents import from_document, read_document, read_document_at, with_names_masked
 
 if TYPE_CHECKING:
     from homolog.read.tree import Tree
@@ -53,13 +53,14 @@ def resolve(source: Source, *, store: Any = None, allow_empty: bool = False) -> 
     if isinstance(source, Harness):
         return source
     if isinstance(source, Mapping):
-        return from_document(source, "fingerprint", "")
+        return _from_json(source, "fingerprint", "")
     address = locate(source)
     match address.kind:
         case "stdin":
-            return from_document(read_document(sys.stdin.buffer, "standard input"), "stdin", "")
+            return _from_json(read_document(sys.stdin.buffer, "standard input"), "stdin", "")
         case "file":
-            return _from_file(address.where)
+            name = os.path.basename(address.where).removesuffix(".json")
+            return _from_json(read_document_at(address.where), name, os.path.abspath(address.where))
         case "store":
             from homolog.ops.stored import from_store
 
@@ -95,10 +96,5 @@ def path_in_repository(source: str) -> str:
     return prefix
 
 
-def _from_file(path: str) -> Harness:
-    try:
-        with open(path, "rb") as file:
-            document = read_document(file, path)
-    except OSError as error:
-        raise SourceError(f"{path}: {error.strerror}") from error
-    return from_document(document, os.path.basename(path).removesuffix(".json"), os.path.abspath(path))
+def _from_json(document: Any, name: str, source: str) -> Harness:
+    return with_names_masked(from_document(document, name, source))

@@ -2,16 +2,17 @@
 
 import json
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
-from homolog.measure.formula import CATEGORICAL, NUMERIC
+from homolog.measure.formula import CATEGORICAL, NUMERIC, profile
 from homolog.model.errors import SourceError
 from homolog.model.harness import Harness, Json
+from homolog.ops.audits import to_document, with_audit
 from homolog.ops.documents import from_document
-from homolog.read.secrets import SECRET, mask, mask_setting
+from homolog.read.secrets import mask_name, mask_setting
 from homolog.store import records
 from homolog.store.changes import Entry, add
 from homolog.store.database import Store, StoreLike, opened
@@ -23,20 +24,13 @@ _NAMES = {*CATEGORICAL, "agent_topology", "repo"}
 _compact = json.JSONEncoder(separators=(",", ":")).encode
 
 
-def save(
-    harness: Harness,
-    store: StoreLike = None,
-    *,
-    key: str | None = None,
-    extra: Any = None,
-    stored_at: float | None = None,
-) -> str:
+def save(harness: Harness, store: StoreLike = None, *, key: str | None = None, extra: Any = None) -> str:
     """Store a harness and return its record's key.
 
     Without `key`, a harness that has not changed keeps the record that it has. A `key` that another record
     holds gets a number added. `extra` is any JSON to keep beside the record; its secrets are masked here.
     """
-    entry = to_entry(harness, key=key, extra=extra, stored_at=stored_at)
+    entry = to_entry(harness, key=key, extra=extra)
     with opened(store) as target:
         return add(target, [entry])[0].key
 
@@ -44,13 +38,6 @@ def save(
 def from_store(name_or_key: str, store: StoreLike = None) -> Harness:
     with opened(store) as source, source.reading():
         return to_harness(source, lookup(source, name_or_key))
-
-
-def harnesses(store: StoreLike = None) -> Iterator[Harness]:
-    """Yield the newest state of every stored harness, by name, holding one in memory at a time."""
-    with opened(store) as source:
-        for record in records.newest(source):
-            yield to_harness(source, record)
 
 
 def lookup(store: Store, name_or_key: str) -> Record:
@@ -61,7 +48,11 @@ def lookup(store: Store, name_or_key: str) -> Record:
 
 
 def to_harness(store: Store, record: Record) -> Harness:
-    harness = from_document(records.document(store, record), record.name, record.source)
+    document = records.document(store, record)
+    if profile(*record.fingerprint).usable:
+        harness = from_document(document, record.name, record.source)
+    else:  # One of ruflo's oldest audits, with findings alone.
+        harness = with_audit(Harness(record.name, record.source, record.fingerprint), document)
     return harness._replace(commit=record.commit)
 
 
@@ -80,7 +71,6 @@ def to_entry(
     )
     audit, features = b"", None
     if harness.inventory or harness.worst or harness.findings:
-        from homolog.ops.audits import to_document
         from homolog.store.features import features_of
 
         features = features_of(harness.inventory) if harness.inventory else None
@@ -120,9 +110,5 @@ def _masked(part: Mapping[str, Any]) -> Json:
 
 @lru_cache(maxsize=2**14)
 def storable(name: str) -> str:
-    """Make a name, path or URL fit to store: credentials masked, and bytes that are not UTF-8 spelt out.
-
-    What merely looks random stays, since it may be all that tells two names apart.
-    """
-    masked = mask(name)
-    return (masked if SECRET in masked or "://" in name else name).encode(errors="backslashreplace").decode()
+    """Make a name, path or URL fit to store: credentials masked, and bytes that are not UTF-8 spelt out."""
+    return mask_name(name).encode(errors="backslashreplace").decode()

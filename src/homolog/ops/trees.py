@@ -8,7 +8,7 @@ from homolog.analyze.assess import assess
 from homolog.model.errors import NoHarnessError, SourceError
 from homolog.model.harness import Harness, Json
 from homolog.model.inventory import Inventory
-from homolog.ops.documents import read_document
+from homolog.ops.documents import read_document_at
 from homolog.read.harness import MARKERS, read_inventory
 from homolog.read.hosts.plugin import plugin_folder
 from homolog.read.tree import Tree
@@ -16,15 +16,18 @@ from homolog.read.tree import Tree
 
 def from_tree(tree: Tree, *, allow_empty: bool = False, manifest: Mapping[str, Any] | None = None) -> Harness:
     inventory = read_inventory(tree, manifest)
+    harness = assess(inventory, tree.name, tree.source)._replace(commit=tree.commit)
     if is_empty(inventory) and not allow_empty:
-        where = f"{tree.source} at {tree.commit[:12]}" if tree.commit else tree.source
-        hint = (
-            "name the folder that holds it"
-            if tree.name in MARKERS
-            else "no CLAUDE.md, AGENTS.md, .claude/, .mcp.json or the like"
-        )
-        raise NoHarnessError(f"{where}: no harness here ({hint})")
-    return assess(inventory, tree.name, tree.source)._replace(commit=tree.commit)
+        raise no_harness(harness)
+    return harness
+
+
+def no_harness(empty: Harness) -> NoHarnessError:
+    where = f"{empty.source} at {empty.commit[:12]}" if empty.commit else empty.source
+    usual = "no CLAUDE.md, AGENTS.md, .claude/, .mcp.json or the like"
+    return NoHarnessError(
+        f"{where}: no harness here ({'name the folder above' if empty.name in MARKERS else usual})"
+    )
 
 
 def is_empty(inventory: Inventory) -> bool:
@@ -37,11 +40,7 @@ def marketplace_entries(path: str) -> list[tuple[str, str | None, Json]]:
 
     The source is a folder inside the marketplace or a git URL, and None for any other kind.
     """
-    try:
-        with open(path, "rb") as file:
-            marketplace = read_document(file, path)
-    except OSError as error:
-        raise SourceError(f"{path}: {error.strerror}") from error
+    marketplace = read_document_at(path)
     plugins = marketplace.get("plugins") if isinstance(marketplace, dict) else None
     if not isinstance(plugins, list):
         raise SourceError(f"{path}: not a marketplace; it has no list of plugins")

@@ -11,23 +11,27 @@ from homolog.policy.paths import is_secret_path
 
 _ANYTHING = Danger(Severity.HIGH, "run any shell command", "unrestricted-shell")
 _MOST_WORDS = 100
+_BEFORE_A_COMMAND = r"^(?:\s*(?:if|then|elif|else|fi|while|until|do|done|[!{}])(?!\S))+"
+
+
+def simple_commands(line: str) -> list[str]:
+    """Split a command line into the commands that it runs: also those in substitutions, subshells and loops."""
+    # An operator inside quotes, as in a commit's message, starts no command.
+    quoted = r"""(?<!-c )(?:'[^']*+'|"(?:[^"$]|\$(?!\())*+")|\\.|[<>]&"""
+    blanked = re.sub(quoted, lambda text: "_" * len(text[0]), line)
+    parts = (line[part.start() : part.end()] for part in re.finditer(r"(?:[^;&|\n`()$]|\$(?!\())++", blanked))
+    return [command for part in parts if (command := re.sub(_BEFORE_A_COMMAND, "", part).strip())]
 
 
 def command_danger(glob: str) -> Danger:
     """Judge the worst that a rule's commands can do."""
     if downloads_and_runs(glob):
         return Danger(Severity.HIGH, "download code and run it")
-    # What follows an operator inside quotes, such as a commit's message, is no command.
-    unquoted = re.sub(r"""(?<!-c )(?:'[^']*+'|"(?:[^"$]|\$(?!\())*+")""", _without_operators, glob)
-    first, *others = re.split(r"&&|\|\||[;|\n`]|\$\(", unquoted)
-    parts = [first, *(part for part in others if not part.strip().startswith(ANY) or "|" in unquoted)]
+    first, *others = simple_commands(glob) or [""]
+    parts = [first, *(part for part in others if not part.startswith(ANY) or "|" in glob)]
     found = [_danger(part.split()[:_MOST_WORDS]) for part in parts]
-    found += [_medium("write outside the project")] * bool(re.search(r">>? ?(?:~|/(?!dev/|tmp/))", unquoted))
+    found += [_medium("write outside the project")] * bool(re.search(r">>? ?(?:~|/(?!dev/|tmp/))", glob))
     return max(found, key=lambda danger: danger.severity)
-
-
-def _without_operators(quoted: re.Match[str]) -> str:
-    return re.sub(r"[&|;\n`>]", " ", quoted[0])
 
 
 def _medium(action: str = "", finding: str = "") -> Danger:

@@ -96,6 +96,12 @@ def mask(text: str) -> str:
     return re.sub(_RANDOM, _if_random, text) if len(text) >= 16 else text
 
 
+def mask_name(name: str) -> str:
+    """Mask a name, path or URL. What merely looks random stays, since it may be all that tells two apart."""
+    masked = mask(name)
+    return masked if SECRET in masked or "://" in name or any(issued_tokens(name)) else name
+
+
 def mask_variable(name: str, value: str) -> str:
     """Mask a value of an environment or a header: anything that is not plainly harmless."""
     if re.fullmatch(r"<(?:secret|hidden)[-\w]*>", value):

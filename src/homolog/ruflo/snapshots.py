@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from homolog.measure.formula import profile
 from homolog.model.clock import now
 from homolog.model.errors import SourceError, UsageError
-from homolog.model.harness import Fingerprint, Harness, Json
-from homolog.ops.audits import with_audit
-from homolog.ops.documents import from_document, read_document
+from homolog.model.harness import Harness, Json
+from homolog.ops.audits import from_ruflo_record
+from homolog.ops.documents import at, read_document_at, text_at, with_names_masked
 from homolog.ops.imports import NAMESPACE
 from homolog.ops.stored import lookup, save, to_harness
+from homolog.read.secrets import mask_setting
 from homolog.store import records
 from homolog.store.database import Store, StoreLike, opened
 from homolog.store.records import Record
@@ -40,18 +41,6 @@ class Snapshot(NamedTuple):
             "startedAt": text_at(self.record, "startedAt"),
             "composite": composite(self.record, self.worst),
         }
-
-
-def at(value: Any, *keys: str) -> Any:
-    """Follow keys into a record, which may come from anywhere and lack any of them."""
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def text_at(value: Any, *keys: str) -> str | None:
-    found = at(value, *keys)
-    return found if isinstance(found, str) else None
 
 
 def composite(record: Json, worst: str | None) -> Json:
@@ -96,17 +85,8 @@ def load(flag: str, file: str | None, key: str | None, store: StoreLike) -> Snap
 
 
 def _from_file(path: str) -> Snapshot:
-    try:
-        with open(path, "rb") as file:
-            record = read_document(file, path)
-    except OSError as error:
-        raise SourceError(f"{path}: {error.strerror}") from error
-    document = at(record, OWN_AUDIT) or record
-    try:
-        harness = from_document(document, path, path)
-    except SourceError:
-        if at(document, "composite") is None:
-            raise
-        # ruflo's oldest audits have findings and no fingerprint.
-        harness = with_audit(Harness(path, path, Fingerprint({}, {})), document)
-    return Snapshot(f"file:{path}", harness, record)
+    record = read_document_at(path)
+    harness = with_names_masked(from_ruflo_record(record, path, path))
+    return Snapshot(
+        f"file:{path}", harness, mask_setting((), {k: v for k, v in record.items() if k != OWN_AUDIT})
+    )

@@ -9,13 +9,14 @@ from homolog.model.errors import SourceError
 from homolog.model.finding import Finding
 from homolog.model.harness import Json
 from homolog.ops import arguments
+from homolog.ops.arguments import positive
+from homolog.ops.documents import at, text_at
 from homolog.ops.imports import NAMESPACE
-from homolog.ops.listing import positive
 from homolog.ops.similarity import compare_harnesses
 from homolog.ops.stored import storable
 from homolog.ruflo import shapes
 from homolog.ruflo.levels import RANKS, level
-from homolog.ruflo.snapshots import Snapshot, at, composite, cutoff, load, persist, stored, text_at
+from homolog.ruflo.snapshots import Snapshot, composite, cutoff, load, persist, stored
 from homolog.store.database import StoreLike, opened
 from homolog.store.records import Record
 
@@ -143,9 +144,10 @@ def _row(record: Record, audit: Json) -> Json:
 def _newest_key(path: str, earliest: float, store: StoreLike) -> str:
     places = {storable(os.path.abspath(path)), storable(os.path.realpath(path))}
     with opened(store) as source, source.reading():
-        for record, _ in stored(source):
-            if record.stored_at >= earliest and places & {record.source, os.path.realpath(record.source)}:
-                return record.key
+        recent = (record for record, _ in stored(source) if record.stored_at >= earliest)
+        found = [record for record in recent if places & {record.source, os.path.realpath(record.source)}]
+    if found:  # ruflo's own audit is no baseline. It is chosen only so that the error can say so.
+        return min(found, key=lambda record: record.fingerprint.external).key
     when = " in that time" if earliest else ""
     raise SourceError(f"no audit of {os.path.abspath(path)} was stored{when}; {_how_to_start(path)}")
 

@@ -15,6 +15,7 @@ from homolog.model.inventory import Hook, Inventory, Item, Permission, Prompt, S
 from homolog.policy.decide import Level, Policy, Rule
 from homolog.policy.dialects import meaning
 from homolog.policy.globs import covers, from_stars, head, is_wild, literal, meet, spell
+from homolog.policy.shell import simple_commands
 from homolog.policy.tools import capability, mcp_glob
 from homolog.read.permissions import split_call
 
@@ -24,7 +25,7 @@ How = Literal["lists", "approves", "runs", "names", "brings"]
 _GROUPS = ("agents", "skills", "commands", "servers", "permissions", "hooks", "settings")
 _HOST_SERVERS = ("ide", "claude-in-chrome")  # The host starts these itself.
 _PLACEHOLDER = re.compile(r"(?i)(?:(?:my|your|some|example)[-_]?)?(?:mcp[-_]?)?(?:server)?[-_]?(?:name)?")
-_PART = re.compile(r"""(?:\\.|"[^"]*+"|'[^']*+'|[<>]&|[^;&|\n])++""")
+# The host matches its rules against what these wrap.
 _WRAPPERS = re.compile(r"(?:(?:\w+=\S*|timeout \S+|time|nice|nohup|command|builtin|noglob|xargs) +(?!-))*")
 
 
@@ -163,7 +164,7 @@ def _needs(plugin: Inventory) -> Iterator[Need]:
             if not _PLACEHOLDER.fullmatch(_server_and_tool(tool)[0]):
                 yield Need(tool, "names", *at)
         for text, line in prompt.runs:
-            for part in filter(None, map(str.strip, _PART.findall(text))):
+            for part in simple_commands(text):
                 command = _WRAPPERS.sub("", part, count=1)
                 yield Need(f"Bash({command})", "runs", prompt.label, prompt.path, line)
         if prompt.kind == "agent":

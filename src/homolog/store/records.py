@@ -127,19 +127,15 @@ def oldest_first(db: sqlite3.Connection) -> Iterator[Record]:
     return map(Record._make, db.execute(f"{_EVERY} ORDER BY h.name, r.stored_at, r.id"))
 
 
-def history(
-    store: Store,
-    *,
-    harness: int | None = None,
-    source: str | None = None,
-    since: float | None = None,
-    limit: int | None = None,
-) -> list[Record]:
-    """List records, newest first. Each argument that is given narrows the list."""
-    tests = {"r.harness = ?": harness, "r.source = ?": source, "r.stored_at >= ?": since}
-    given = {test: value for test, value in tests.items() if value is not None}
-    query = f"{_EVERY} WHERE {' AND '.join(given) or 1} {_NEWEST_FIRST} LIMIT ?"
-    return _select(store, query, *given.values(), -1 if limit is None else limit)
+def history(store: Store, *, harness: int | None = None) -> list[Record]:
+    """List every record, or those of one harness, newest first."""
+    if harness is None:
+        return _select(store, f"{_EVERY} {_NEWEST_FIRST}")
+    return _select(store, f"{_EVERY} WHERE r.harness = ? {_NEWEST_FIRST}", harness)
+
+
+def has(store: Store, identity: str) -> bool:
+    return bool(_select(store, f"{_EVERY} WHERE identity = ? LIMIT 1", identity))
 
 
 def document(store: Store, record: Record) -> Json:

@@ -5,13 +5,11 @@ Members that allow more come first. Without --fail-on it reports and exits 0.
 
 from argparse import Namespace
 
-from homolog.cli.output import emit, warn, write
+from homolog.cli.output import emit, warn, warn_of, write
 from homolog.cli.parser import SOURCE_HELP, Parser
 from homolog.model.severity import GATE_LEVELS
 
 EXAMPLE = "homolog fleet ~/src/*/ --format html > fleet.html"
-
-_MOST_WARNINGS = 20
 
 
 def configure(parser: Parser) -> None:
@@ -35,12 +33,9 @@ def run(args: Namespace) -> int:
 
     html = args.format == "html"
     result = fleet(
-        args.sources, template=args.template, fail_on=args.fail_on, store=args.store, heat_map=html
+        args.sources or None, template=args.template, fail_on=args.fail_on, store=args.store, heat_map=html
     )
-    for failure in sorted(result.failed, key=lambda failure: failure.empty)[:_MOST_WARNINGS]:
-        warn(f"{failure.source}: {failure.reason}", "skipped" if failure.empty else "failed")
-    if len(result.failed) > _MOST_WARNINGS:
-        warn(f"{len(result.failed) - _MOST_WARNINGS:,} more were left out; --format json lists them all")
+    warn_of(result.failed)
     if html:
         from homolog.render.views.fleet_page import to_page
 

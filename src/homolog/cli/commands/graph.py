@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from homolog.cli.output import emit, warn, write
+from homolog.cli.output import emit, warn, warn_of, write
 from homolog.cli.parser import Parser
 
 EXAMPLE = "homolog graph ./orders-api ./billing-api ./terraform-review"
@@ -23,15 +23,14 @@ def configure(parser: Parser) -> None:
 
 
 def run(args: Namespace) -> int:
+    from homolog.ops.arguments import positive
     from homolog.ops.graph import graph
-    from homolog.ops.listing import positive
     from homolog.render import graphs
     from homolog.render.views.graph import view
 
     top = positive("--top", args.top)
-    result = graph(args.sources, text=args.text, store=args.store)
-    for failure in result.failed:
-        warn(f"{failure.source}: {failure.reason}", "skipped" if failure.empty else "failed")
+    result = graph(args.sources or None, text=args.text, store=args.store)
+    warn_of(result.failed)
     for warning in result.warnings:
         warn(warning)
     writers = {"dot": graphs.to_dot, "graphml": graphs.to_graphml, "html": graphs.to_page}

@@ -6,15 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from homolog.cli.output import emit, warn
+from homolog.cli.output import emit, warn_of
 from homolog.cli.parser import Parser
 
 if TYPE_CHECKING:
     from homolog.ops.index import Indexed
 
 EXAMPLE = "homolog index ~/src/*/"
-
-_MOST_WARNINGS = 50
 
 
 def configure(parser: Parser) -> None:
@@ -35,10 +33,7 @@ def run(args: Namespace) -> int:
 
     with _progress() as progress:
         result = index(args.sources, store=args.store, progress=progress)
-    for failure in result.failed[:_MOST_WARNINGS]:
-        warn(f"{failure.source}: {failure.reason}", "skipped" if failure.empty else "failed")
-    if len(result.failed) > _MOST_WARNINGS:
-        warn(f"{len(result.failed) - _MOST_WARNINGS:,} more were not indexed; --format json lists them all")
+    warn_of(result.failed)
     emit(result, args.format, lambda: view(result))
     return 2 if result.degraded else 0
 

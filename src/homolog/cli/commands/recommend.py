@@ -13,7 +13,7 @@ def configure(parser: Parser) -> None:
         "source",
         nargs="?",
         metavar="SOURCE",
-        help="a folder, folder@REV or git URL, with or without a harness; an audit; or store:NAME",
+        help="a repository, with or without a harness, as any source; without --text, the default is .",
     )
     parser.add_argument("--text", metavar="WORDS", help="what the harness should do")
     parser.add_argument("--top", type=int, default=5, metavar="K", help="how many candidates; default: 5")
