@@ -23,6 +23,7 @@ def fields(root):
             True,
             {"AGENTS.md": "Run `npm run lint`.", "package.json": {"scripts": {"lint": "x"}}},
         ),
+        ("harnessFit", False, {"AGENTS.md": "See `config/app.json`."}),
         ("compileConfidence", False, {".mcp.json": "{"}),
         ("taskCoverage", True, {".claude/commands/release.md": "Tag it."}),
         ("toolSafety", True, {SETTINGS: {"permissions": {"deny": ["Read(.env)"]}}}),

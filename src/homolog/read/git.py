@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Iterator
 
 from homolog.model.errors import SourceError
 
@@ -48,6 +49,19 @@ def git(folder: str, *arguments: str, check: bool = True, fetch: bool = False) -
     if process.returncode and check:
         raise failure(folder, errors)
     return "" if process.returncode else os.fsdecode(output).removesuffix("\n")
+
+
+def records(folder: str, *arguments: str) -> Iterator[str]:
+    """Yield the NUL-ended records that a git command prints, while it is still finding the rest."""
+    with start(folder, *arguments) as process:
+        assert process.stdout and process.stderr
+        unfinished = b""
+        while chunk := process.stdout.read(2**15):
+            whole, end, unfinished = (unfinished + chunk).rpartition(b"\0")
+            yield from os.fsdecode(whole).split("\0") if end else ()
+        errors = process.stderr.read()
+    if process.returncode:
+        raise failure(folder, errors)
 
 
 def failure(folder: str, errors: bytes) -> SourceError:

@@ -45,17 +45,8 @@ _ECOSYSTEMS = {
     "dart": (("pubspec.yaml",), ("flutter ", "dart ")),
     "cmake": (("CMakeLists.txt",), ("cmake ",)),
 }
-_TEST_SIGNS = (
-    "\ntest\n",
-    "\ntests\n",
-    "\nTests\n",
-    "\n__tests__\n",
-    "\nspec\n",
-    "\ntest_",
-    "_test.",
-    ".test.",
-    ".spec.",
-)
+_TEST_FOLDERS = {"test", "tests", "Tests", "__tests__", "spec"}
+_TEST_FILES = ("\ntest_", "_test.", ".test.", ".spec.")
 _CI_FILES = (
     ".github/workflows",
     ".gitlab-ci.yml",
@@ -64,23 +55,31 @@ _CI_FILES = (
     "Jenkinsfile",
     ".buildkite",
 )
+_SAMPLED_FILES = 20_000
 _MOST_REFERENCES = 200
 _MOST_DEPENDENCIES = 200
 
 
 def describe_repository(tree: Tree, guidance: list[tuple[str, str]], **facts: Any) -> Repository:
     """`guidance` is the scope and text of each file of instructions."""
-    visible = (entries for folder, entries in tree.folders.items() if "/." not in f"/{folder}")
-    names = "\n" + "\n".join("\n".join(entries) for entries in visible) + "\n"
+    visible = [
+        entries for folder, entries in sorted(tree.folders.items()) if "/." not in f"/{folder}" and entries
+    ]
+    every_name: set[str] = set().union(*visible)
     root = tree.entries("")
+    # What shows in the endings of names also shows in an even sample of a very large repository's folders.
+    sample = visible[:: 1 + sum(map(len, visible)) // _SAMPLED_FILES]
+    names = "\n" + "\n".join("\n".join(entries) for entries in sample) + "\n"
     package = _package(tree)
     scripts, ranges = (_table(package, key) for key in ("scripts", "dependencies"))
     manifests = [
-        name for name, (files, _) in _ECOSYSTEMS.items() if any(f"{file}\n" in names for file in files)
+        name
+        for name, (files, _) in _ECOSYSTEMS.items()
+        if any(file in every_name or (file[0] == "." and f"{file}\n" in names) for file in files)
     ]
     at_root = [name for name in manifests if any(entry.endswith(_ECOSYSTEMS[name][0]) for entry in root)]
     conventional = bool(set(manifests) - {"node"}) or "Makefile" in root
-    checked = dict(_references(tree, guidance, names, manifests, scripts))
+    checked = dict(_references(tree, guidance, every_name, manifests, scripts))
     return Repository(
         languages=_languages(names),
         manifests=tuple(at_root or manifests),
@@ -91,7 +90,7 @@ def describe_repository(tree: Tree, guidance: list[tuple[str, str]], **facts: An
             if str(version).startswith(("^", "~", ">", "*", "latest"))
         ),
         has_build=conventional or "build" in scripts,
-        has_tests=any(sign in names for sign in _TEST_SIGNS),
+        has_tests=bool(_TEST_FOLDERS & every_name) or any(sign in names for sign in _TEST_FILES),
         has_test_command=conventional or "test" in scripts,
         has_ci=any(tree.find("", path) for path in _CI_FILES),
         has_readme=any(name.lower().startswith("readme") for name in root),
@@ -149,7 +148,11 @@ def _dependencies(tree: Tree, package: dict[str, Any]) -> Iterator[str]:
 
 
 def _references(
-    tree: Tree, guidance: list[tuple[str, str]], names: str, manifests: list[str], scripts: dict[str, Any]
+    tree: Tree,
+    guidance: list[tuple[str, str]],
+    names: set[str],
+    manifests: list[str],
+    scripts: dict[str, Any],
 ) -> Iterator[tuple[str, bool]]:
     """Yield each path, script and ecosystem that the instructions name, and whether it is there."""
     spans = {
@@ -172,9 +175,9 @@ def _references(
         elif (
             paths < _MOST_REFERENCES
             and "/" in span
-            and re.fullmatch(r"[\w.-]++(?:/[\w.-]++)*(?:/|\.\w+|(?<=\.\w\w)|(?<=\.\w\w\w))", span)
+            and re.fullmatch(r"(?:[\w.-]++/)++(?:[\w.-]*\.[a-z]\w*)?", span)
         ):
             paths += 1
             if not span.startswith(("..", "node_modules", "dist/", "build/", "target/")):
                 name = posixpath.basename(span.rstrip("/"))
-                yield span, bool(tree.find("", span) or tree.find(scope, span) or f"\n{name}\n" in names)
+                yield span, bool(tree.find("", span) or tree.find(scope, span) or name in names)

@@ -3,10 +3,11 @@
 import os
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 
 from homolog.model.errors import SourceError
 from homolog.read import limits
-from homolog.read.git import DEEPEN, failure, git, is_shallow, start
+from homolog.read.git import DEEPEN, failure, git, is_shallow, records, start
 from homolog.read.secrets import mask
 from homolog.read.tree import FILE, FOLDER, LINK, SUBMODULE, Entries, Tree
 
@@ -51,7 +52,7 @@ class RevisionTree(Tree):
         self._records: dict[str, dict[str, str]] = defaultdict(dict)  # Git's own lines, by folder and name.
         try:
             self.commit = self._commit_of(revision)
-            self._index(git(folder, "ls-tree", "-r", "-t", "-z", self.commit))
+            self._index(records(folder, "ls-tree", "-r", "-t", "-z", self.commit))
         except BaseException:
             self._objects.close()
             raise
@@ -69,8 +70,8 @@ class RevisionTree(Tree):
         )
         raise SourceError(f"{self.source} has no revision {revision!r}; {remedy}")
 
-    def _index(self, listing: str) -> None:
-        for record in listing.split("\0")[:-1]:
+    def _index(self, listing: Iterable[str]) -> None:
+        for record in listing:
             folder, _, name = record[record.index("\t") + 1 :].rpartition("/")
             self._records[folder][name] = record
 
