@@ -68,3 +68,14 @@ def test_instructions_too_long_to_use_score_lower(make_harness):
 )
 def test_labels(make_harness, field, value, files):
     assert fields(make_harness(BASE | files, name="legal-kubernetes"))[field] == value
+
+
+def test_dependencies_come_from_a_workspaces_packages_too(make_harness):
+    files = {
+        "package.json": {"name": "root", "devDependencies": {"turbo": "1"}},
+        "crates/core/Cargo.toml": '[package]\nname = "core"\n\n[dependencies]\nserde = "1"\n',
+        "api/pyproject.toml": '[project]\ndependencies = ["httpx[http2]>=0.27"]\n',
+        "Gemfile": 'gem "rails"\n',
+    }
+    repository = homolog.audit(make_harness(BASE | files)).harness.inventory.repository
+    assert repository.dependencies == ("httpx", "rails", "serde", "turbo")

@@ -4,13 +4,14 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from homolog.model.errors import LimitError, UnreadableFileError
 from homolog.model.inventory import Repository
 from homolog.read.secrets import mask
 from homolog.read.syntax import decode, parse_json
-from homolog.read.tree import FILE, Tree
+from homolog.read.tree import FILE, Tree, join
 
 _LANGUAGES = {
     "python": "py ipynb",
@@ -55,6 +56,22 @@ _CI_FILES = (
     "Jenkinsfile",
     ".buildkite",
 )
+# Manifest: patterns for its lists of dependencies, and for a name in one. Only the names are wanted, as words to
+# match on, and importing a parser for each format would take longer than all the rest.
+_WHOLE = r"(?s).+"
+_DEPENDENCIES = {
+    "package.json": (r'"(?:devD|d)ependencies"\s*+:\s*+\{([^{}]*+)', r'"([^"]++)"\s*+:'),
+    "composer.json": (r'"require(?:-dev)?"\s*+:\s*+\{([^{}]*+)', r'"([^"]++)"\s*+:'),
+    "pyproject.toml": (
+        r'(?m)^(?:dependencies|dev|test) ?= ?\[((?:[^\]"]|"[^"]*+")*+)',
+        r'"([A-Za-z][\w.-]*+)[^"]*+"',
+    ),
+    "Cargo.toml": (r"(?m)^\[[\w.-]*dependencies\]\n((?:[^\[\n][^\n]*+\n|\n)*+)", r"(?m)^[\w-]+"),
+    "requirements.txt": (_WHOLE, r"(?m)^[A-Za-z][\w.-]*+(?![+:])"),
+    "go.mod": (_WHOLE, r"(?m)^(?:require |\t)[\w.-]++/([\w./-]++) v\S++$"),
+    "Gemfile": (_WHOLE, r"""(?m)^ *+gem ["']([\w-]+)"""),
+}
+_MOST_MANIFESTS = 12
 _SAMPLED_FILES = 20_000
 _MOST_REFERENCES = 200
 _MOST_DEPENDENCIES = 200
@@ -83,7 +100,7 @@ def describe_repository(tree: Tree, guidance: list[tuple[str, str]], **facts: An
     return Repository(
         languages=_languages(names),
         manifests=tuple(at_root or manifests),
-        dependencies=tuple(map(mask, sorted(set(_dependencies(tree, package)))[:_MOST_DEPENDENCIES])),
+        dependencies=tuple(map(mask, sorted(set(_dependencies(tree)))[:_MOST_DEPENDENCIES])),
         floating=tuple(
             mask(name)
             for name, version in ranges.items()
@@ -118,9 +135,9 @@ def _text(tree: Tree, path: str) -> str:
         return ""
 
 
-def _package(tree: Tree, name: str = "package.json") -> dict[str, Any]:
+def _package(tree: Tree) -> dict[str, Any]:
     try:
-        package = parse_json(_text(tree, name), comments=True)[0]
+        package = parse_json(_text(tree, "package.json"), comments=True)[0]
     except (UnreadableFileError, LimitError):
         return {}
     return package if isinstance(package, dict) else {}
@@ -130,21 +147,16 @@ def _table(package: dict[str, Any], key: str) -> dict[str, Any]:
     return package[key] if isinstance(package.get(key), dict) else {}
 
 
-def _dependencies(tree: Tree, package: dict[str, Any]) -> Iterator[str]:
-    yield from _table(_package(tree, "composer.json"), "require")
-    yield from re.findall(r"""(?m)^ *gem ["']([\w-]+)""", _text(tree, "Gemfile"))
-    yield from _table(package, "dependencies") | _table(package, "devDependencies")
-    # Only the names are wanted, as words to match on, and importing a TOML parser takes longer than all of this.
-    for listed in re.findall(
-        r"(?m)^(?:dependencies|dev|test) ?= ?\[((?:[^\]\"]|\"[^\"]*+\")*+)", _text(tree, "pyproject.toml")
-    ):
-        yield from re.findall(r'"([A-Za-z][\w.-]*+)[^"]*+"', listed)
-    for table in re.findall(
-        r"(?m)^\[[\w.-]*dependencies\]\n((?:[^\[\n][^\n]*+\n|\n)*+)", _text(tree, "Cargo.toml")
-    ):
-        yield from re.findall(r"(?m)^[\w-]+", table)
-    yield from re.findall(r"(?m)^[A-Za-z][\w.-]*+(?![+:])", _text(tree, "requirements.txt"))
-    yield from re.findall(r"(?m)^(?:require |\t)[\w.-]++/([\w./-]++) v\S++$", _text(tree, "go.mod"))
+def _dependencies(tree: Tree) -> Iterator[str]:
+    """Yield the names in the manifests nearest the root. A workspace keeps them in its packages."""
+    shallow = sorted((folder for folder in tree.folders if folder.count("/") < 2), key=lambda f: (len(f), f))
+    manifests = (
+        (folder, name) for folder in shallow for name in _DEPENDENCIES if name in tree.folders[folder]
+    )
+    for folder, name in islice(manifests, _MOST_MANIFESTS):
+        section, entry = _DEPENDENCIES[name]
+        for listed in re.findall(section, _text(tree, join(folder, name))):
+            yield from re.findall(entry, listed)
 
 
 def _references(
