@@ -224,3 +224,9 @@ def test_a_denied_command_is_found_wherever_the_shell_would_run_it(make_harness,
 def test_a_plugin_whose_configuration_is_broken_is_not_said_to_fit(make_harness, examples, cli):
     plugin = make_harness({"commands/go.md": "Go.", ".mcp.json": "{broken"})
     assert cli("compat", plugin, examples / "orders-api").status == 2
+
+
+def test_broken_hooks_are_named_and_do_not_stop_the_answer(make_harness, examples):
+    plugin = make_harness({"commands/go.md": "Go.", "hooks/hooks.json": {"hooks": [{"event": "Stop"}]}})
+    result = homolog.compat(plugin, examples / "orders-api")
+    assert (result.compatible, "hooks/hooks.json" in result.warnings[0]) == (True, True)

@@ -79,10 +79,11 @@ def compat(plugin: Source, harness: Source, *, store: StoreLike = None) -> Compa
     ]
     if found.compatible and (unread := rules.unread_policy(present, hosts)):
         raise SourceError(f"{home.name}: cannot tell what it denies: {unread.path} {unread.reason}")
-    broken = next(
-        (skipped for skipped in whole.skipped if skipped.unreadable and skipped.path.endswith(".json")), None
+    # Its manifest and its servers decide what it needs. Its hooks need nothing from the harness.
+    decisive = (
+        s for s in whole.skipped if s.unreadable and s.path.endswith(".json") and "hooks" not in s.path
     )
-    if found.compatible and broken:
+    if found.compatible and (broken := next(decisive, None)):
         raise SourceError(f"{guest.name}: cannot tell what it needs: {broken.path} {broken.reason}")
     if hosts and set(hosts).isdisjoint(parts.hosts) and set(parts.hosts) - {"shared"}:
         warnings.append(
