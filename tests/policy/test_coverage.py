@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from homolog.model.inventory import Permission
-from homolog.policy.decide import Level, Policy, rule_covers
+from homolog.policy.decide import Level, Policy, Rule
+from homolog.policy.dialects import meaning
 from homolog.policy.globs import ANY, STAR, covers, meet
 from homolog.policy.paths import HOME, PROJECT
 from homolog.policy.regexes import regex_globs
@@ -25,6 +26,10 @@ COMMANDS, PATHS = strings("ab z", 6), strings("a/z", 7)
 
 def rule(text, effect="allow", dialect="claude", rank=0):
     return Permission("claude", "", text, "", 1, effect, dialect, *split_call(text), rank=rank)
+
+
+def rule_covers(a, b):
+    return all(map(Rule(a, meaning(a)).covers, meaning(b).globs))
 
 
 def commands_matching(pattern):

@@ -126,9 +126,3 @@ def policies(permissions: Iterable[Permission]) -> dict[Holder, Policy]:
 def parent_of(holder: Holder, found: dict[Holder, Policy]) -> Policy | None:
     host, scope, owner = holder
     return found.get((host, scope, "")) if ":" in owner else None
-
-
-def rule_covers(a: Permission, b: Permission) -> bool:
-    """Whether `a` matches every request that `b` matches, whatever their effects and hosts."""
-    rule = Rule(a, meaning(a))
-    return all(map(rule.covers, meaning(b).globs))
