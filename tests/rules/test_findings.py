@@ -98,6 +98,13 @@ def test_each_rule_finds_its_fault(make_harness, rule):
     assert finding.remedy
 
 
+def test_a_grant_is_medium_and_its_remedy_says_that_it_is_no_limit(make_harness):
+    [finding] = homolog.audit(
+        make_harness({".claude/commands/go.md": "---\nallowed-tools: Bash\n---\nGo."})
+    ).findings
+    assert (finding.severity, "limits nothing" in finding.remedy) == ("medium", True)
+
+
 def test_opencode_runs_anything_unless_a_rule_says_otherwise(make_harness):
     open_, guarded = (
         {"opencode.json": {"model": "a"} | more} for more in ({}, {"permission": {"bash": "ask"}})

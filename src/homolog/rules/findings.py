@@ -21,6 +21,7 @@ from homolog.rules.wording import host_name, identity, shown, who
 
 BY_DEFAULT = "opencode|default"
 
+_GRANTS = "`allowed-tools` approves what it lists, and limits nothing."
 _FLAWS = {
     "literal-secret": "Holds what looks like a real credential",
     "download-and-run": "This script, which the host runs by itself, downloads code and runs it",
@@ -61,11 +62,11 @@ def _permissions(inventory: Inventory) -> Iterator[Finding]:
             if found and (rule.permission, found) not in reported:
                 reported.add((rule.permission, found))
                 # A grant lasts only while its skill or command is in use.
-                severity = (
-                    min(severity, Severity.MEDIUM) if owner.startswith(("skill", "command")) else severity
-                )
+                is_grant = owner.startswith(("skill", "command"))
+                severity = min(severity, Severity.MEDIUM) if is_grant else severity
                 message = f"{who(rule.permission)} can {action} without asking: {shown(rule.permission.name)}"
-                yield _about(rule.permission, found, message, action, severity)
+                entry = _about(rule.permission, found, message, action, severity)
+                yield entry._replace(remedy=f"{_GRANTS} {entry.remedy}") if is_grant else entry
         for permission, (_, _, ignored) in policy.rules:
             if ignored:
                 message = f"The {permission.effect} rule {shown(permission.name)} has no effect: {ignored}"

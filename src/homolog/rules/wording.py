@@ -13,7 +13,7 @@ HOST_NAMES = {
     "gemini": "Gemini CLI",
     "opencode": "OpenCode",
     "metaharness": "MetaHarness",
-    "shared": "AGENTS.md and Agent Skills",
+    "shared": "any host that reads AGENTS.md or .agents/",
 }
 _LONGEST = 160
 
