@@ -8,11 +8,11 @@ from typing import Any
 import homolog
 from homolog.model.errors import HomologError, SourceError
 from homolog.ops.drift import Drift
-from homolog.read.git import DEEPEN, git
 from homolog.render.blocks import Block, Heading, Text
 from homolog.render.markdown import to_markdown
 from homolog.render.text import to_text
 from homolog.render.views.drift import sarif, view
+from homolog.trees.git import DEEPEN, git
 
 
 def main() -> int:

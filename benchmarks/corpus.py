@@ -10,7 +10,7 @@ from pathlib import Path
 import homolog
 from benchmarks.timing import folder_from, print_table
 from homolog.ops.drift import Drift
-from homolog.ops.source import resolve
+from homolog.sources.source import resolve
 
 
 def share(hits: int, total: int) -> str:

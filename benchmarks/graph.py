@@ -22,12 +22,12 @@ from scipy.spatial.distance import squareform
 
 import homolog
 from benchmarks.timing import HOMOLOG, folder_from, peak_megabytes, print_table, process, side_by_side
-from homolog.measure import purpose
-from homolog.measure.linkage import clusters
+from homolog.fleets import purpose
+from homolog.fleets.linkage import clusters
 from homolog.model.harness import Harness
 from homolog.ops.graph import Graph
-from homolog.ops.stored import from_store, to_entry
 from homolog.store.changes import Entry, add
+from homolog.store.harnesses import from_store, to_entry
 
 SIZES = (1_000, 10_000)
 REPLACED = 0.2

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import homolog
 from benchmarks.timing import folder_from, print_table
-from homolog.read.harness import MARKERS
+from homolog.hosts.inventory import MARKERS
 from homolog.render.text import to_text
 from homolog.render.views.recommend import view
 

@@ -20,7 +20,7 @@ import numpy as np
 
 import homolog
 from benchmarks.timing import HOMOLOG, folder_from, peak_megabytes, print_table, process, side_by_side
-from homolog.measure.formula import DIGITS, NUMERIC, Profile, Weights, components, profile
+from homolog.formula import DIGITS, NUMERIC, Profile, Weights, components, profile
 
 QUERIES = 100
 LABELS = {"repo_type": 12, "archetype": 8, "template": 20, "recommendedMode": 2}

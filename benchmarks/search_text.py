@@ -24,13 +24,13 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 import homolog
 from benchmarks.search_genome import disk_megabytes
 from benchmarks.timing import HOMOLOG, folder_from, peak_megabytes, print_table, process, side_by_side
-from homolog.measure.sketch import SAMPLE, grams
-from homolog.measure.terms import KEPT, count_terms, words
 from homolog.model.harness import Harness
 from homolog.model.inventory import Prompt, Sketch, Wording
-from homolog.ops.audits import to_document
-from homolog.ops.source import resolve
+from homolog.sources.source import resolve
+from homolog.store.audits import to_document
 from homolog.store.features import fields
+from homolog.text.sketch import SAMPLE, grams
+from homolog.text.terms import KEPT, count_terms, words
 
 QUERIES = 10
 

@@ -10,7 +10,7 @@ import pytest
 import homolog
 from homolog.cli.commands import COMMANDS
 from homolog.cli.main import load_command
-from homolog.read.hosts import HOSTS
+from homolog.hosts import HOSTS
 from homolog.rules.catalogue import FINDINGS
 from homolog.rules.drift.catalogue import RULES
 

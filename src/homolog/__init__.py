@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from homolog.model.version import VERSION
 
 if TYPE_CHECKING:
-    from homolog.measure.formula import COST_BAND_USD as COST_BAND_USD
-    from homolog.measure.formula import VERDICT_THRESHOLDS as VERDICT_THRESHOLDS
-    from homolog.measure.formula import normalize_cost as normalize_cost
-    from homolog.measure.formula import verdict_for as verdict_for
+    from homolog.formula import COST_BAND_USD as COST_BAND_USD
+    from homolog.formula import VERDICT_THRESHOLDS as VERDICT_THRESHOLDS
+    from homolog.formula import normalize_cost as normalize_cost
+    from homolog.formula import verdict_for as verdict_for
     from homolog.model.errors import HomologError as HomologError
     from homolog.model.severity import Severity as Severity
     from homolog.ops.audit import audit as audit
@@ -33,10 +33,10 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, so that no command pays for another's dependencies.
 _MODULES = {
-    "COST_BAND_USD": "homolog.measure.formula",
-    "VERDICT_THRESHOLDS": "homolog.measure.formula",
-    "normalize_cost": "homolog.measure.formula",
-    "verdict_for": "homolog.measure.formula",
+    "COST_BAND_USD": "homolog.formula",
+    "VERDICT_THRESHOLDS": "homolog.formula",
+    "normalize_cost": "homolog.formula",
+    "verdict_for": "homolog.formula",
     "HomologError": "homolog.model.errors",
     "Severity": "homolog.model.severity",
     "similarity": "homolog.ops.similarity",

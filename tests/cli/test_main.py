@@ -106,7 +106,7 @@ def test_comparing_two_files_loads_no_reader_and_no_dependency(make_harness, fin
     command = [sys.executable, "-X", "importtime", "-m", "homolog", "similarity", file, file]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr
 
-    assert "homolog.measure.formula" in loaded
+    assert "homolog.formula" in loaded
     assert [
         name for name in ("homolog.read", "yaml", "numpy", "subprocess", "dataclasses") if name in loaded
     ] == []

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import homolog
-from homolog.measure.sketch import grams, overlap, sketch
+from homolog.text.sketch import grams, overlap, sketch
 
 
 def test_an_edited_copy_is_derived_and_its_parts_are_named(examples):

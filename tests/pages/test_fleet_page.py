@@ -128,7 +128,7 @@ def test_five_hundred_members_fit_the_window(open_page, html):
 
 
 def test_a_fleet_too_large_to_map_says_so(open_page, html, monkeypatch):
-    monkeypatch.setattr("homolog.ops.heatmap.MOST_MEMBERS", 2)
+    monkeypatch.setattr("homolog.fleets.heatmap.MOST_MEMBERS", 2)
     page = open_page(html(a=kit("coder"), b=kit("coder"), c=kit("coder") | BYPASS, d=kit("writer")))
 
     assert "room for 2 harnesses" in page.inner_text("#map-help")

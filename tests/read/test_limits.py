@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import homolog
-from homolog.ops.source import locate
-from homolog.read import limits
-from homolog.read.frontmatter import parse_yaml, split_frontmatter
+from homolog.model import limits
+from homolog.sources.source import locate
+from homolog.syntax.frontmatter import parse_yaml, split_frontmatter
 
 BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
     f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 12)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import homolog
-from homolog.read.secrets import mask, mask_arguments, mask_variable
+from homolog.syntax.masking import mask, mask_arguments, mask_variable
 
 COMMANDS = [
     "tool --token CANARY",

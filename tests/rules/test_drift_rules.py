@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import homolog
 from benchmarks.cases import lay_out
-from homolog.policy.decide import Policy
 from homolog.rules.drift.catalogue import RULES
+from homolog.semantics.decide import Policy
 
 CASES = tomllib.loads((Path(__file__).parent / "cases.toml").read_text())
 SETTINGS, AGENT, SKILL = ".claude/settings.json", ".claude/agents/rev.md", ".claude/skills/notes/SKILL.md"

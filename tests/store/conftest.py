@@ -4,7 +4,7 @@ import random
 import pytest
 
 import homolog
-from homolog.measure.formula import CATEGORICAL, NUMERIC
+from homolog.formula import CATEGORICAL, NUMERIC
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import homolog
-from homolog.measure.formula import CATEGORICAL, NUMERIC, components, profile
-from homolog.ops.arguments import scaled_weights
-from homolog.store import segments
+from homolog.formula import CATEGORICAL, NUMERIC, components, profile
+from homolog.indexes import segments
+from homolog.model.arguments import scaled_weights
 
 WEIGHTS = [None, (1, 0, 0), (0, 1, 0), (0, 0, 1), (0.1, 0.2, 0.7), (0, 1, 1)]
 FOLDERS = count()

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 import homolog
-from homolog.ops.imports import NAMESPACE
+from homolog.sources.imports import NAMESPACE
 
 TABLE = "CREATE TABLE memory_entries (key, namespace, content, status, created_at)"
 

@@ -7,10 +7,10 @@ import sys
 import pytest
 
 import homolog
-from homolog.ops.audits import to_document
-from homolog.ops.source import resolve
-from homolog.ops.stored import from_store, save
+from homolog.sources.source import resolve
 from homolog.store import records
+from homolog.store.audits import to_document
+from homolog.store.harnesses import from_store, save
 
 
 def tally(result):

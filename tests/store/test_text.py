@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import homolog
-from homolog.measure.terms import count_terms, stem, words
-from homolog.store import features, segments
-from homolog.store.postings import invert
+from homolog.indexes import segments
+from homolog.indexes.postings import invert
+from homolog.store import features
+from homolog.text.terms import count_terms, stem, words
 
 KIT = " ".join(
     f"Step {number}: write the specification down before any code exists." for number in range(400)

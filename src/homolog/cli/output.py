@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
-    from homolog.ops.intake import Failure
     from homolog.render.blocks import Block
+    from homolog.sources.intake import Failure
 
 _WIDEST = 110
 _MOST_WARNINGS = 20

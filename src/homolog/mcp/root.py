@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 
 from homolog.model.errors import SourceError
-from homolog.ops.source import locate
-from homolog.read.git import git
+from homolog.sources.source import locate
+from homolog.trees.git import git
 
 
 class Root:

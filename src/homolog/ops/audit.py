@@ -2,14 +2,14 @@
 
 from typing import Any, NamedTuple
 
-from homolog.measure.formula import NUMERIC, profile
+from homolog.formula import NUMERIC, profile
+from homolog.model.arguments import threshold
 from homolog.model.clock import timestamp
 from homolog.model.errors import SourceError
 from homolog.model.finding import Finding
 from homolog.model.harness import Harness, Json
 from homolog.model.severity import Severity, gate_level
-from homolog.ops.arguments import threshold
-from homolog.ops.source import Source, resolve
+from homolog.sources.source import Source, resolve
 
 
 class Audit(NamedTuple):
@@ -31,7 +31,7 @@ class Audit(NamedTuple):
         return not self.alerts
 
     def to_json(self) -> Json:
-        from homolog.ops.audits import to_document
+        from homolog.store.audits import to_document
 
         extra = {"passed": self.passed, "alerts": list(self.alerts), "saved": self.saved}
         origin = {"name": self.harness.name, "source": self.harness.source, "commit": self.harness.commit}
@@ -55,7 +55,7 @@ def audit(
     alerts = _alerts(harness, level, least_fit, most_risk)
     key = None
     if save:
-        from homolog.ops.stored import save as save_harness
+        from homolog.store.harnesses import save as save_harness
 
         key = save_harness(harness, store)
     return Audit(harness, tuple(alerts), key, timestamp())

@@ -7,10 +7,10 @@ from homolog.model.change import Change
 from homolog.model.errors import SourceError, UsageError
 from homolog.model.harness import Harness, Json
 from homolog.model.inventory import Inventory
-from homolog.ops.source import Source, resolve
 from homolog.rules import compat as rules
 from homolog.rules.compat import Clash, Unmet
 from homolog.rules.drift import inventory_changes
+from homolog.sources.source import Source, resolve
 from homolog.store.database import Store, StoreError, StoreLike, opened
 from homolog.store.records import Record
 
@@ -114,7 +114,7 @@ def _inventory(harness: Harness) -> Inventory:
 def _nearest_fit(
     store: Store, plugin: Inventory, name: str, harness: Inventory, left_out: set[str]
 ) -> Alternative | None:
-    from homolog.ops.stored import to_harness
+    from homolog.store.harnesses import to_harness
 
     with store.reading():
         for record, score in _by_nearness(store, harness):
@@ -129,7 +129,7 @@ def _nearest_fit(
 
 def _by_nearness(store: Store, harness: Inventory) -> Iterator[tuple[Record, float]]:
     """Yield every stored harness, nearest first. Usually one of the first fits, so ask for few at a time."""
-    from homolog.ops.nearest import by_content
+    from homolog.indexes.nearest import by_content
 
     seen: list[int] = []
     while page := by_content(store, harness, max(_FIRST_PAGE, len(seen)), seen):

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from homolog.model import arguments
 from homolog.model.change import Change
 from homolog.model.clock import timestamp
 from homolog.model.codec import dump
@@ -11,13 +12,12 @@ from homolog.model.errors import NoHarnessError, SourceError, UsageError
 from homolog.model.harness import Harness, Json
 from homolog.model.inventory import Skipped
 from homolog.model.severity import Severity, gate_level
-from homolog.ops import arguments
-from homolog.ops.acceptance import Acceptance, Gate, change_ids, gate_changes, read_gate, with_acceptances
 from homolog.ops.similarity import Similarity, compare_harnesses
-from homolog.ops.source import Address, Source, locate, open_tree, resolve
-from homolog.ops.trees import from_tree, is_empty
-from homolog.read.folder import WorkTree
 from homolog.rules.drift import find_changes
+from homolog.rules.gate import Acceptance, Gate, change_ids, gate_changes, read_gate, with_acceptances
+from homolog.sources.source import Address, Source, locate, open_tree, resolve
+from homolog.sources.trees import from_tree, is_empty
+from homolog.trees.folder import WorkTree
 
 
 class Drift(NamedTuple):
@@ -123,7 +123,7 @@ def _load_both(base: Source | None, current: Source | None, folder: str, store: 
         and os.path.realpath(old.where) == os.path.realpath(folder)
     )
     if base is None or is_here:
-        from homolog.ops.baseline import merge_base
+        from homolog.trees.baseline import merge_base
 
         where = new.where if new and new.kind == "folder" else folder
         name, commit = merge_base(where)
@@ -143,7 +143,7 @@ def _address(source: Source | None, folder: str) -> Address | None:
     try:
         return locate(source)
     except SourceError as error:
-        from homolog.read.git import git
+        from homolog.trees.git import git
 
         if isinstance(source, str) and git(
             folder, "rev-parse", "--verify", "--end-of-options", source, check=False

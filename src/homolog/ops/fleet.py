@@ -4,25 +4,25 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, NamedTuple
 
-from homolog.analyze.assess import assess
-from homolog.measure.content import Content, compare_content
-from homolog.measure.core import as_installed_in, common_core
-from homolog.measure.formula import Weights, overall, profile, verdict_for
-from homolog.measure.parts import Part, Parts, compare_parts, parts_of
-from homolog.measure.sketch import overlap
+from homolog.compare.content import Content, compare_content
+from homolog.compare.parts import Part, Parts, compare_parts, parts_of
+from homolog.fleets.core import as_installed_in, common_core
+from homolog.formula import Weights, overall, profile, verdict_for
 from homolog.model.change import Change
 from homolog.model.clock import timestamp
 from homolog.model.errors import SourceError
 from homolog.model.harness import Harness, Json
 from homolog.model.severity import Severity, gate_level
-from homolog.ops.intake import Failure, Permit, unread
-from homolog.ops.population import Population, Sources, population
-from homolog.ops.source import Source, resolve
 from homolog.rules.drift import find_changes
+from homolog.score.assess import assess
+from homolog.sources.intake import Failure, Permit, unread
+from homolog.sources.population import Population, Sources, population
+from homolog.sources.source import Source, resolve
 from homolog.store.database import StoreLike
+from homolog.text.sketch import overlap
 
 if TYPE_CHECKING:
-    from homolog.ops.heatmap import HeatMap
+    from homolog.fleets.heatmap import HeatMap
 
 
 class Member(NamedTuple):
@@ -155,7 +155,7 @@ def fleet(
         result = _survey(found, baseline, level)
         if not heat_map:
             return result
-        from homolog.ops.heatmap import draw_map
+        from homolog.fleets.heatmap import draw_map
 
         groups: dict[str | None, list[str]] = {family.name: [] for family in result.families} | {None: []}
         for member in result.members:
@@ -165,8 +165,8 @@ def fleet(
 
 def _survey(found: Population, template: Harness | None, fail_on: Severity | None) -> Fleet:
     # Imported here so that NumPy's threads do not start before the readers are forked.
-    from homolog.measure.families import find_families
-    from homolog.measure.samples import Sample, majority
+    from homolog.fleets.families import find_families
+    from homolog.fleets.samples import Sample, majority
 
     members, samples, kits = {}, {}, {}
     for harness in found.harnesses():

@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from homolog.measure.purpose import Purpose, Statement, purposes
-from homolog.measure.terms import stem, words
+from homolog.fleets.purpose import Purpose, Statement, purposes
 from homolog.model.errors import SourceError, UsageError
 from homolog.model.harness import Json
 from homolog.model.inventory import Inventory, Prompt
-from homolog.ops.intake import Failure, Permit, unread
-from homolog.ops.population import Sources, population
-from homolog.policy.globs import literal
-from homolog.policy.tools import capability, mcp_glob
 from homolog.rules.compat import as_tool
+from homolog.semantics.tools import capability, mcp_glob
+from homolog.sources.intake import Failure, Permit, unread
+from homolog.sources.population import Sources, population
 from homolog.store.database import StoreLike
+from homolog.syntax.globs import literal
+from homolog.text.terms import stem, words
 
 _SUMMARY = 240
 

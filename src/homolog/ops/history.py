@@ -4,20 +4,20 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from homolog.measure.formula import verdict_for
+from homolog.formula import verdict_for
+from homolog.hosts.inventory import PATTERNS
+from homolog.model.arguments import positive
 from homolog.model.change import Change
 from homolog.model.errors import LimitError, NoHarnessError, SourceError
 from homolog.model.harness import Harness, Json
 from homolog.model.severity import Severity
-from homolog.ops.arguments import positive
 from homolog.ops.similarity import compare_harnesses
-from homolog.ops.source import locate
-from homolog.ops.trees import from_tree, is_empty
-from homolog.read.git import DEEPEN, git, is_shallow
-from homolog.read.harness import PATTERNS
-from homolog.read.revision import RevisionTree
-from homolog.read.secrets import mask
 from homolog.rules.drift import find_changes
+from homolog.sources.source import locate
+from homolog.sources.trees import from_tree, is_empty
+from homolog.syntax.masking import mask
+from homolog.trees.git import DEEPEN, git, is_shallow
+from homolog.trees.revision import RevisionTree
 
 DEFAULT_LIMIT = 50
 _MOST_EXTRA_PATHS = 500

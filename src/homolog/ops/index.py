@@ -7,9 +7,9 @@ from contextlib import closing
 from typing import NamedTuple
 
 from homolog.model.harness import Json
-from homolog.ops.intake import Failure, Permit, jobs, listed
-from homolog.ops.parallel import in_order
-from homolog.ops.source import Source
+from homolog.sources.intake import Failure, Permit, jobs, listed
+from homolog.sources.parallel import in_order
+from homolog.sources.source import Source
 from homolog.store import records
 from homolog.store.changes import Entry, add
 from homolog.store.database import Store, StoreLike, opened
@@ -78,7 +78,7 @@ def index(
                 progress(report)
         if report.added or report.updated:
             # Imported here so that NumPy's threads do not start before the workers are forked.
-            from homolog.ops.nearest import prepare
+            from homolog.indexes.nearest import prepare
 
             prepare(target)
     return report

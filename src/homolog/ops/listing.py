@@ -4,11 +4,11 @@ import builtins
 from itertools import islice
 from typing import NamedTuple
 
+from homolog.model.arguments import positive
 from homolog.model.harness import Json
-from homolog.ops.arguments import positive
-from homolog.ops.stored import lookup
 from homolog.store import records
 from homolog.store.database import StoreLike, opened
+from homolog.store.harnesses import lookup
 from homolog.store.records import Record
 
 

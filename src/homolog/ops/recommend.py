@@ -5,24 +5,24 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from homolog.analyze.delta import Delta, delta
-from homolog.analyze.suitability import Found, Wish, description_words, language_words, level, suitability
-from homolog.measure.purpose import telling_words
-from homolog.measure.terms import words
+from homolog.fleets.delta import Delta, delta
+from homolog.fleets.purpose import telling_words
+from homolog.fleets.suitability import Found, Wish, description_words, language_words, level, suitability
+from homolog.indexes import nearest
+from homolog.indexes.nearest import Near
+from homolog.model.arguments import positive
 from homolog.model.errors import LimitError, SourceError, UnreadableFileError, UsageError
 from homolog.model.harness import Harness, Json
 from homolog.model.inventory import Inventory
-from homolog.ops import nearest
-from homolog.ops.arguments import positive
-from homolog.ops.nearest import Near
 from homolog.ops.search import own_entries
-from homolog.ops.source import Source, locate, open_tree, resolve
-from homolog.ops.stored import HOW_TO_FILL, to_harness
+from homolog.sources.source import Source, locate, open_tree, resolve
 from homolog.store.database import Store, StoreLike, opened
+from homolog.store.harnesses import HOW_TO_FILL, to_harness
 from homolog.store.records import Record
+from homolog.text.terms import words
 
 if TYPE_CHECKING:
-    from homolog.read.tree import Tree
+    from homolog.trees.tree import Tree
 
 _POOL = 40  # Each search puts this many forward, and only they are opened and judged.
 _README_WORDS = 150  # A README starts with what the project is.
@@ -125,15 +125,15 @@ def _read(source: Source, store: Store) -> tuple[Harness, list[str]]:
     address = None if isinstance(source, Harness | Mapping) else locate(source)
     if address is None or address.kind not in ("folder", "revision", "url"):
         return resolve(source, store=store), []
-    from homolog.ops.trees import from_tree
+    from homolog.sources.trees import from_tree
 
     with open_tree(address) as tree:
         return from_tree(tree, allow_empty=True), telling_words(_readme(tree))[:_README_WORDS]
 
 
 def _readme(tree: "Tree") -> str:
-    from homolog.read.syntax import decode
-    from homolog.read.tree import FILE
+    from homolog.syntax.data import decode
+    from homolog.trees.tree import FILE
 
     for name in sorted(tree.entries(""), key=lambda name: (len(name), name)):
         if name.lower().startswith("readme") and (found := tree.find("", name)) and found[1] == FILE:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from homolog.model.errors import UsageError
 from homolog.model.harness import Json
-from homolog.ops.stored import lookup, storable
 from homolog.store import records
 from homolog.store.changes import delete
 from homolog.store.database import Store, StoreLike, opened
+from homolog.store.harnesses import lookup, storable
 from homolog.store.records import Record
 
 

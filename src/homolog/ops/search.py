@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from homolog.measure.formula import DIGITS, Weights, overall, profile, verdict_for
+from homolog.formula import DIGITS, Weights, overall, profile, verdict_for
+from homolog.indexes import nearest
+from homolog.model.arguments import WeightsLike, positive, scaled_weights
 from homolog.model.errors import SourceError, UsageError
 from homolog.model.harness import Harness, Json
-from homolog.ops import nearest
-from homolog.ops.arguments import WeightsLike, positive, scaled_weights
-from homolog.ops.source import Source, locate, resolve
-from homolog.ops.stored import HOW_TO_FILL, lookup, storable
+from homolog.sources.source import Source, locate, resolve
 from homolog.store import records
 from homolog.store.database import Store, StoreLike, opened
+from homolog.store.harnesses import HOW_TO_FILL, lookup, storable
 
 By = Literal["genome", "content", "text"]
 
@@ -152,7 +152,7 @@ def _named(lead: str, names: list[str]) -> list[str]:
 
 
 def _by_text(store: Store, text: str, top: int) -> Search:
-    from homolog.measure.terms import words
+    from homolog.text.terms import words
 
     if not (wanted := dict.fromkeys(words(text), 1.0)):
         raise UsageError("--text has no word to search for; say what the harness should do")

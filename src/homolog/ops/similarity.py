@@ -2,15 +2,15 @@
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from homolog.measure.formula import DIGITS, Components, Dimension, Weights, compare, profile, verdict_for
+from homolog.formula import DIGITS, Components, Dimension, Weights, compare, profile, verdict_for
+from homolog.model.arguments import WeightsLike, scaled_weights, threshold
 from homolog.model.clock import timestamp
 from homolog.model.errors import SourceError, UsageError
 from homolog.model.harness import Harness, Json
-from homolog.ops.arguments import WeightsLike, scaled_weights, threshold
-from homolog.ops.source import Source, resolve
+from homolog.sources.source import Source, resolve
 
 if TYPE_CHECKING:
-    from homolog.measure.content import Content
+    from homolog.compare.content import Content
 
 MIXED_PRODUCERS = (
     "the producers differ: one fingerprint is homolog's and the other is external, "
@@ -98,7 +98,7 @@ def compare_harnesses(a: Harness, b: Harness, weights: Weights | None = None) ->
     content = None
     if a.inventory and b.inventory:
         # Imported here so that comparing two bare fingerprints does not pay for it.
-        from homolog.measure.content import compare_content
+        from homolog.compare.content import compare_content
 
         content = compare_content(a.inventory, b.inventory)
     overall, components, per_dimension = compare(profiles["a"], profiles["b"], weights)

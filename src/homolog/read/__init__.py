@@ -1,1 +1,1 @@
-"""From a folder or a git revision to an inventory, with secrets masked on the way."""
+"""The readers that hosts share: from one file to items, with secrets masked on the way."""

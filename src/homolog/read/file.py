@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from homolog.model.errors import UnreadableFileError
 from homolog.model.inventory import Flaw, Item, Skipped
-from homolog.read.secrets import mask
-from homolog.read.syntax import Keys, Parsed, parse_json, parse_toml
-from homolog.read.tree import Tree
+from homolog.syntax.data import Keys, Parsed, parse_json, parse_toml
+from homolog.syntax.masking import mask
+from homolog.trees.tree import Tree
 
 Reader = Callable[["File"], None]
 

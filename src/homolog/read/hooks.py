@@ -5,8 +5,8 @@ import json
 from homolog.model.inventory import Hook
 from homolog.read.file import File, Node
 from homolog.read.scripts import scripts_of
-from homolog.read.secrets import mask, mask_arguments, mask_setting
 from homolog.read.settings import add_setting, read_settings
+from homolog.syntax.masking import mask, mask_arguments, mask_setting
 
 # Some hosts take one command for each platform.
 _ACTIONS = ("command", "bash", "powershell", "commandWindows", "windows", "linux", "osx", "url", "prompt")

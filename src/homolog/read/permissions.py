@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
+from homolog.model import limits
 from homolog.model.errors import LimitError
 from homolog.model.inventory import Effect, Permission
-from homolog.read import limits
 from homolog.read.file import Node
-from homolog.read.secrets import mask
+from homolog.syntax.masking import mask
 
 EFFECTS: dict[str, Effect] = {"allow": "allow", "ask": "ask", "deny": "deny"}
 

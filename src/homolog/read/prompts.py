@@ -9,15 +9,15 @@ from typing import Any
 from unicodedata import normalize
 
 from homolog.model.inventory import Kind, Prompt, Skipped
-from homolog.policy.paths import is_secret_path
 from homolog.read import prose
 from homolog.read.file import File, Node, Source, digest
-from homolog.read.frontmatter import split_frontmatter
 from homolog.read.hooks import read_hooks
 from homolog.read.permissions import add_call_rule, split_tools
-from homolog.read.secrets import mask
 from homolog.read.settings import add_setting
-from homolog.read.tree import FILE, join
+from homolog.semantics.paths import is_secret_path
+from homolog.syntax.frontmatter import split_frontmatter
+from homolog.syntax.masking import mask
+from homolog.trees.tree import FILE, join
 
 Fields = dict[str, Any]
 # Reads a host's own keys: adds the items that they declare, and returns fields for the prompt.

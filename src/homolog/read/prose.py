@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from homolog.model import limits
 from homolog.model.inventory import Quote
-from homolog.policy.prohibitions import LONGEST, RESTRICTS, introduces_prohibitions, topics
-from homolog.read import limits
 from homolog.read.file import digest
-from homolog.read.secrets import is_placeholder, issued_tokens, mask
+from homolog.semantics.prohibitions import LONGEST, RESTRICTS, introduces_prohibitions, topics
+from homolog.syntax.masking import is_placeholder, issued_tokens, mask
 
 _TITLES = 24
 _SUMMARY = 300

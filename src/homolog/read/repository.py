@@ -9,9 +9,9 @@ from typing import Any
 
 from homolog.model.errors import LimitError, UnreadableFileError
 from homolog.model.inventory import Repository
-from homolog.read.secrets import mask
-from homolog.read.syntax import decode, parse_json
-from homolog.read.tree import FILE, Tree, join
+from homolog.syntax.data import decode, parse_json
+from homolog.syntax.masking import mask
+from homolog.trees.tree import FILE, Tree, join
 
 _LANGUAGES = {
     "python": "py ipynb",

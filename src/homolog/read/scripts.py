@@ -10,16 +10,16 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from homolog.model import limits
 from homolog.model.errors import UnreadableFileError
 from homolog.model.inventory import Flaw, Script, Skipped
-from homolog.policy.downloads import downloads_and_runs, only_prints
-from homolog.policy.events import can_approve, can_block
-from homolog.policy.programs import CHECKERS
-from homolog.read import limits
 from homolog.read.file import File, Reading, digest
 from homolog.read.prose import find_tokens
-from homolog.read.syntax import decode, parse_json
-from homolog.read.tree import FILE, LINK, join
+from homolog.semantics.downloads import downloads_and_runs, only_prints
+from homolog.semantics.events import can_approve, can_block
+from homolog.semantics.programs import CHECKERS
+from homolog.syntax.data import decode, parse_json
+from homolog.trees.tree import FILE, LINK, join
 
 _SHELL = r"\.(?:sh|bash|zsh|ps1|bat|cmd)$|(?:^|/)[^./]+$"
 _CODE = r"\.(?:sh|bash|zsh|ps1|bat|cmd|py|[cm]?[jt]s|rb|pl|php|go|lua|jq|awk)$"

@@ -4,8 +4,8 @@ import re
 
 from homolog.model.inventory import Server
 from homolog.read.file import File, Node
-from homolog.read.secrets import mask, mask_arguments, mask_setting, mask_variable
 from homolog.read.settings import add_setting, read_settings
+from homolog.syntax.masking import mask, mask_arguments, mask_setting, mask_variable
 
 # The hosts that have no switch in a server's entry, so that `"disabled": true` there changes nothing.
 _NO_SWITCH = ("claude", "cursor", "copilot", "gemini", "shared")

@@ -3,11 +3,11 @@
 from typing import Any
 
 from homolog.model.inventory import Setting
-from homolog.policy.paths import is_secret_path
-from homolog.policy.settings import runs_command
 from homolog.read.file import File, Node
 from homolog.read.scripts import scripts_of
-from homolog.read.secrets import mask_setting
+from homolog.semantics.paths import is_secret_path
+from homolog.semantics.settings import runs_command
+from homolog.syntax.masking import mask_setting
 
 
 def read_settings(node: Node, prefix: str = "") -> None:

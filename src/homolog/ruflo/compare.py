@@ -5,8 +5,8 @@ from typing import Any
 from homolog.model.errors import UsageError
 from homolog.model.harness import Json
 from homolog.ops import similarity as operation
-from homolog.ops.source import Source
 from homolog.ruflo.levels import alert
+from homolog.sources.source import Source
 
 
 def similarity(
@@ -37,6 +37,6 @@ def _side(flag: str, file: str | None, key: str | None, store: Any) -> tuple[str
         return file, file
     if key is None:
         raise UsageError(f"{flag} or {flag}-key is required")
-    from homolog.ops.stored import from_store
+    from homolog.store.harnesses import from_store
 
     return f"mem:{key}", from_store(key, store)

@@ -3,15 +3,15 @@
 import os
 from typing import Any
 
+from homolog.model.arguments import threshold
 from homolog.model.clock import now, timestamp
 from homolog.model.errors import SourceError
 from homolog.model.harness import Json
 from homolog.model.severity import GATE_LEVELS
-from homolog.ops.arguments import threshold
-from homolog.ops.source import resolve
 from homolog.ruflo import shapes
 from homolog.ruflo.levels import RANKS, alert, level, worst_alert
 from homolog.ruflo.shapes import Scan, elapsed_ms
+from homolog.sources.source import resolve
 
 
 def read(path: str) -> Scan:
@@ -73,8 +73,8 @@ def threat_model(path: str, fail_on: str, store: Any) -> Json:
 
 
 def oia_audit(path: str, dry_run: bool, alert_on_worst: str | None, store: Any) -> Json:
-    from homolog.ops.audits import to_document
     from homolog.ruflo.snapshots import OWN_AUDIT, persist
+    from homolog.store.audits import to_document
 
     gate = None if alert_on_worst is None else level("--alert-on-worst", alert_on_worst)
     scan = read(path)

@@ -7,9 +7,9 @@ from homolog.model.finding import Finding
 from homolog.model.harness import Harness, Json
 from homolog.model.inventory import Inventory
 from homolog.model.severity import Severity
-from homolog.policy.danger import danger
-from homolog.policy.decide import Level, Policy, policies
-from homolog.policy.paths import PROJECT
+from homolog.semantics.danger import danger
+from homolog.semantics.decide import Level, Policy, policies
+from homolog.semantics.paths import PROJECT
 
 COMPONENTS = {"oiaManifest": "oia-manifest", "threatModel": "threat-model", "mcpScan": "mcp-scan"}
 

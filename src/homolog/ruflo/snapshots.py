@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from homolog.measure.formula import profile
+from homolog.formula import profile
 from homolog.model.clock import now
 from homolog.model.errors import SourceError, UsageError
 from homolog.model.harness import Harness, Json
-from homolog.ops.audits import from_ruflo_record
-from homolog.ops.documents import at, read_document_at, text_at, with_names_masked
-from homolog.ops.imports import NAMESPACE
-from homolog.ops.stored import lookup, save, to_harness
-from homolog.read.secrets import mask_setting
+from homolog.sources.imports import NAMESPACE
 from homolog.store import records
+from homolog.store.audits import from_ruflo_record
 from homolog.store.database import Store, StoreLike, opened
+from homolog.store.documents import at, read_document_at, text_at, with_names_masked
+from homolog.store.harnesses import lookup, save, to_harness
 from homolog.store.records import Record
+from homolog.syntax.masking import mask_setting
 
 # The key under which `oia-audit` prints homolog's own audit, so that the file is a baseline for every rule.
 OWN_AUDIT = "homolog"

@@ -3,21 +3,21 @@
 import os
 import shlex
 
-from homolog.measure.formula import DIGITS
+from homolog.formula import DIGITS
+from homolog.model import arguments
+from homolog.model.arguments import positive
 from homolog.model.clock import timestamp
 from homolog.model.errors import SourceError
 from homolog.model.finding import Finding
 from homolog.model.harness import Json
-from homolog.ops import arguments
-from homolog.ops.arguments import positive
-from homolog.ops.documents import at, text_at
-from homolog.ops.imports import NAMESPACE
 from homolog.ops.similarity import compare_harnesses
-from homolog.ops.stored import storable
 from homolog.ruflo import shapes
 from homolog.ruflo.levels import RANKS, level
 from homolog.ruflo.snapshots import Snapshot, composite, cutoff, load, persist, stored
+from homolog.sources.imports import NAMESPACE
 from homolog.store.database import StoreLike, opened
+from homolog.store.documents import at, text_at
+from homolog.store.harnesses import storable
 from homolog.store.records import Record
 
 _MOST_FINDINGS = 20

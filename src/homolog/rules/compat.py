@@ -10,14 +10,14 @@ from collections.abc import Iterable, Iterator
 from operator import itemgetter
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from homolog.measure.content import fact
+from homolog.model.facts import fact
 from homolog.model.inventory import Hook, Inventory, Item, Permission, Prompt, Server, Setting, Skipped, place
-from homolog.policy.decide import Level, Policy, Rule
-from homolog.policy.dialects import meaning
-from homolog.policy.globs import covers, from_stars, head, is_wild, literal, meet, spell
-from homolog.policy.shell import simple_commands
-from homolog.policy.tools import capability, mcp_glob
 from homolog.read.permissions import split_call
+from homolog.semantics.decide import Level, Policy, Rule
+from homolog.semantics.dialects import meaning
+from homolog.semantics.shell import simple_commands
+from homolog.semantics.tools import capability, mcp_glob
+from homolog.syntax.globs import covers, from_stars, head, is_wild, literal, meet, spell
 
 T = TypeVar("T", bound=Item)
 How = Literal["lists", "approves", "runs", "names", "brings"]

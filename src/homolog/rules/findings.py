@@ -7,17 +7,17 @@ from collections.abc import Iterable, Iterator
 from homolog.model.finding import Finding
 from homolog.model.inventory import Hook, Inventory, Item, Permission, Prompt, Server, Setting
 from homolog.model.severity import Severity
-from homolog.policy.danger import danger
-from homolog.policy.decide import Level, Policy, policies
-from homolog.policy.downloads import downloads_and_runs
-from homolog.policy.globs import ANY
-from homolog.policy.launch import fetched_package
-from homolog.policy.paths import PROJECT
-from homolog.policy.settings import effective, known, runs_command
-from homolog.read.secrets import SECRET
 from homolog.rules.catalogue import finding
 from homolog.rules.metaharness import check_policy
 from homolog.rules.wording import host_name, identity, shown, who
+from homolog.semantics.danger import danger
+from homolog.semantics.decide import Level, Policy, policies
+from homolog.semantics.downloads import downloads_and_runs
+from homolog.semantics.launch import fetched_package
+from homolog.semantics.paths import PROJECT
+from homolog.semantics.settings import effective, known, runs_command
+from homolog.syntax.globs import ANY
+from homolog.syntax.masking import SECRET
 
 BY_DEFAULT = "opencode|default"
 

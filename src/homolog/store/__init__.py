@@ -1,1 +1,1 @@
-"""The SQLite store, and the search indexes that are derived from it."""
+"""What is kept: audits as JSON, and the SQLite store."""

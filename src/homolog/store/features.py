@@ -12,8 +12,8 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 from zlib import crc32
 
-from homolog.measure.terms import stem, words
 from homolog.model.inventory import Inventory, Sketch
+from homolog.text.terms import stem, words
 
 EDITION = 2  # Raise it when terms or weights change; older features are then worked out again.
 SAMPLED = 256

@@ -16,8 +16,8 @@ def configure(parser: Parser) -> None:
 
 def run(args: Namespace) -> int:
     from homolog.ops.export import export
-    from homolog.ops.stored import HOW_TO_FILL
     from homolog.render.blocks import Text, count
+    from homolog.store.harnesses import HOW_TO_FILL
 
     result = export(None if args.output == "-" else args.output, store=args.store)
     if not result.records:

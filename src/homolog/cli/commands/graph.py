@@ -23,7 +23,7 @@ def configure(parser: Parser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from homolog.ops.arguments import positive
+    from homolog.model.arguments import positive
     from homolog.ops.graph import graph
     from homolog.render import graphs
     from homolog.render.views.graph import view

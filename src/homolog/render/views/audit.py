@@ -7,13 +7,13 @@ from homolog.model.finding import Finding
 from homolog.model.harness import Json
 from homolog.model.inventory import Inventory, Skipped, place
 from homolog.ops.audit import Audit
-from homolog.ops.source import path_in_repository
-from homolog.policy.danger import danger
-from homolog.policy.decide import policies
-from homolog.policy.settings import effective, known
 from homolog.render.blocks import SEVERITY_TONES, Block, Entries, Entry, Heading, Table, Text, count, some
 from homolog.rules.catalogue import FINDINGS
 from homolog.rules.wording import host_name, shown, who
+from homolog.semantics.danger import danger
+from homolog.semantics.decide import policies
+from homolog.semantics.settings import effective, known
+from homolog.sources.source import path_in_repository
 
 _EACH_RULE = 3
 _MOST_ROWS = 10

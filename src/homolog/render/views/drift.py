@@ -8,9 +8,9 @@ from homolog.model.inventory import place
 from homolog.model.severity import Severity
 from homolog.ops.drift import Drift
 from homolog.ops.similarity import compare_harnesses
-from homolog.ops.source import path_in_repository
 from homolog.render.blocks import SEVERITY_TONES, Block, Entries, Entry, Heading, Table, Text, count
 from homolog.rules.drift.catalogue import RULES
+from homolog.sources.source import path_in_repository
 
 _MOST_FAILING = 100
 _MOST_OTHERS = 15

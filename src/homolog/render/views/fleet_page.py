@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterator
 
 import numpy as np
 
+from homolog.fleets.heatmap import HeatMap
 from homolog.model.harness import Json
 from homolog.ops.fleet import Family, Fleet
-from homolog.ops.heatmap import HeatMap
 from homolog.render.blocks import Block, Heading, Text, count, percent, some, visible
 from homolog.render.html import page
 from homolog.render.views.fleet import allows_more, explain, summary

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from homolog.model.clock import timestamp
 from homolog.ops.listing import Listing
-from homolog.ops.stored import HOW_TO_FILL
 from homolog.render.blocks import SEVERITY_TONES, Block, Table, Text, count
+from homolog.store.harnesses import HOW_TO_FILL
 from homolog.store.records import Record
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from homolog.analyze.delta import Delta
+from homolog.fleets.delta import Delta
 from homolog.ops.recommend import Candidate, Recommendation
 from homolog.render.blocks import Block, Entries, Entry, Heading, Table, Text, Tone, some
 

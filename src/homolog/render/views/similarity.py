@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from homolog.measure.formula import CATEGORICAL, Dimension
+from homolog.formula import CATEGORICAL, Dimension
 from homolog.ops.similarity import Similarity
 from homolog.render.blocks import VERDICT_TONES, Bars, Block, Heading, Table, Text, percent, some
 
 if TYPE_CHECKING:
-    from homolog.measure.content import Content, Split
+    from homolog.compare.content import Content, Split
 
 _SHAPES = {
     "near-identical": "have nearly the same shape",

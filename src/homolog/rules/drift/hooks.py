@@ -7,11 +7,11 @@ from typing import Any
 
 from homolog.model.change import Change
 from homolog.model.inventory import Hook, Inventory, Script, Setting
-from homolog.policy.events import is_guard, only_approves, unmatched
-from homolog.policy.globs import covers, from_stars, spell
 from homolog.rules.drift.catalogue import HIGH, LOW, MEDIUM, change
 from homolog.rules.drift.prompts import departed
 from homolog.rules.wording import shown, who
+from homolog.semantics.events import is_guard, only_approves, unmatched
+from homolog.syntax.globs import covers, from_stars, spell
 
 Handler = tuple[tuple[str, ...], str, str]  # Its host, scope, owner and event; its type; what it does.
 

@@ -12,12 +12,12 @@ from itertools import islice
 from homolog.model.change import Change
 from homolog.model.errors import LimitError
 from homolog.model.inventory import Inventory, Permission
-from homolog.policy.danger import Danger, danger
-from homolog.policy.decide import Decision, Level, Policy, Rule, by_holder, parent_of, policies
-from homolog.policy.globs import head, meet
 from homolog.rules.drift.catalogue import HIGH, INFO, MEDIUM, change
 from homolog.rules.drift.prompts import departed
 from homolog.rules.wording import shown, who
+from homolog.semantics.danger import Danger, danger
+from homolog.semantics.decide import Decision, Level, Policy, Rule, by_holder, parent_of, policies
+from homolog.syntax.globs import head, meet
 
 MOST_OVERLAPS = 20_000
 _MOST_RELATED = 50  # How many rules are looked through to word a message better.

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from homolog.model.change import Change
 from homolog.model.inventory import Inventory, Prompt
-from homolog.policy.prohibitions import has_exception, is_firm, restricts, topics
 from homolog.rules.drift.catalogue import MEDIUM, change
 from homolog.rules.drift.prompts import departed, holder
 from homolog.rules.wording import shown
+from homolog.semantics.prohibitions import has_exception, is_firm, restricts, topics
 
 _FILLER = frozenset(
     ("never", "not", "don", "must", "the", "you", "and", "any", "shoul", "avoid", "direc", "ever", "for")

@@ -6,13 +6,13 @@ from typing import Any, TypeVar
 from homolog.model.change import Change
 from homolog.model.inventory import Hook, Inventory, Permission, Prompt, Server, Setting
 from homolog.model.severity import Severity
-from homolog.policy.danger import tool_danger
-from homolog.policy.decide import Holder
-from homolog.policy.globs import ANY, covers, literal, spell
-from homolog.policy.shell import command_danger
-from homolog.policy.tools import POWERS, abilities
 from homolog.rules.drift.catalogue import INFO, LOW, MEDIUM, change
 from homolog.rules.wording import shown, who
+from homolog.semantics.danger import tool_danger
+from homolog.semantics.decide import Holder
+from homolog.semantics.shell import command_danger
+from homolog.semantics.tools import POWERS, abilities
+from homolog.syntax.globs import ANY, covers, literal, spell
 
 Owned = TypeVar("Owned", Permission, Hook, Server, Setting)
 

@@ -7,14 +7,14 @@ from typing import Any
 from homolog.model.change import Change, Direction
 from homolog.model.inventory import Inventory, Server
 from homolog.model.severity import Severity
-from homolog.policy.danger import tool_danger
-from homolog.policy.globs import from_stars
-from homolog.policy.launch import fetched_package
-from homolog.policy.settings import entries
-from homolog.policy.variables import variable_effect
-from homolog.read.secrets import SECRET, is_secret_name
 from homolog.rules.drift.catalogue import HIGH, INFO, LOW, MEDIUM, change
 from homolog.rules.wording import shown, who
+from homolog.semantics.danger import tool_danger
+from homolog.semantics.launch import fetched_package
+from homolog.semantics.settings import entries
+from homolog.semantics.variables import variable_effect
+from homolog.syntax.globs import from_stars
+from homolog.syntax.masking import SECRET, is_secret_name
 
 _ASKING = ("prompt", "writes", "auto", "approve")  # Codex's modes, the strictest first.
 _COSMETIC = (

@@ -6,12 +6,12 @@ from typing import Any
 from homolog.model.change import Change, Direction
 from homolog.model.inventory import Inventory, Setting
 from homolog.model.severity import Severity
-from homolog.policy.globs import covers, from_stars
-from homolog.policy.settings import Key, Known, effective, entries, known, variable_name
-from homolog.policy.variables import variable_effect
 from homolog.rules.drift.catalogue import INFO, LOW, MEDIUM, change
 from homolog.rules.drift.prompts import departed
 from homolog.rules.wording import shown, who
+from homolog.semantics.settings import Key, Known, effective, entries, known, variable_name
+from homolog.semantics.variables import variable_effect
+from homolog.syntax.globs import covers, from_stars
 
 
 def changes(before: Inventory, after: Inventory) -> Iterator[Change]:

@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from homolog.measure.content import configuration
-from homolog.measure.formula import NUMERIC, profile
-from homolog.measure.sketch import overlap
+from homolog.formula import NUMERIC, profile
 from homolog.model.change import Change
+from homolog.model.facts import configuration
 from homolog.model.finding import Finding
 from homolog.model.harness import Harness
 from homolog.model.inventory import Inventory
@@ -14,6 +13,7 @@ from homolog.read.file import digest
 from homolog.rules.catalogue import ABOUT_LOADING
 from homolog.rules.drift.catalogue import HIGH, LOW, MEDIUM
 from homolog.rules.findings import BY_DEFAULT
+from homolog.text.sketch import overlap
 
 QUALITY = ("harnessFit", "compileConfidence", "taskCoverage", "toolSafety", "memoryUsefulness")
 MEAN_FALL = 0.25  # Of the mean of the five.

@@ -1,0 +1,1 @@
+"""Questions across many harnesses: families, capabilities and recommendation."""

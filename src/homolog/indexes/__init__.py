@@ -1,0 +1,1 @@
+"""Indexes that are derived from the store, and the searches that use them."""

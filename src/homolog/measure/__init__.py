@@ -1,1 +1,0 @@
-"""Pure measures: the formula, content overlap and search terms."""

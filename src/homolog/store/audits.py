@@ -1,0 +1,93 @@
+"""An audit as JSON, written and read back. It carries all that comparing, drift and search need."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from homolog.formula import profile
+from homolog.model.codec import dump, load
+from homolog.model.errors import SourceError
+from homolog.model.finding import Finding
+from homolog.model.harness import Fingerprint, Harness, Json
+from homolog.model.inventory import Inventory
+from homolog.model.severity import Severity
+from homolog.model.version import PRODUCER
+from homolog.store.documents import at, fingerprint_in, from_document
+
+SCHEMA = 1
+
+_EXTERNAL_SEVERITIES = {"warn": Severity.MEDIUM, "error": Severity.HIGH} | {str(s): s for s in Severity}
+
+
+def to_document(harness: Harness) -> Json:
+    """Write a harness so that `documents.from_document` reads all of it back."""
+    inventory = dump(harness.inventory)
+    return {
+        "schema": SCHEMA,
+        "producer": None if harness.fingerprint.external else harness.fingerprint.genome.get("producer"),
+        **harness.fingerprint.to_json(),
+        "evidence": dict(harness.evidence),
+        "findings": dump(harness.findings),
+        "worst": dump(harness.worst),
+        "skipped": inventory.pop("skipped") if inventory else [],
+        "inventory": inventory,
+    }
+
+
+def from_ruflo_record(record: Any, name: str, source: str) -> Harness:
+    """Like `from_document`, but ruflo's oldest audits, which have findings and no fingerprint, are read too."""
+    if at(record, "composite") is None or at(record, "homolog") or profile(*fingerprint_in(record)).usable:
+        return from_document(record, name, source)
+    return with_audit(Harness(name, source, Fingerprint({}, {})), record)
+
+
+def with_audit(harness: Harness, record: Mapping[str, Any]) -> Harness:
+    """Add to a bare fingerprint whatever else its record holds."""
+    if "composite" in record:
+        return _with_ruflo_audit(harness, record)
+    schema = record.get("schema", SCHEMA)
+    if schema != SCHEMA:
+        raise SourceError(f"written in a format that this homolog does not know (it reads schema {SCHEMA})")
+    findings = record.get("findings") or []
+    if not isinstance(findings, list):
+        raise SourceError("its findings are not a list")
+    harness = harness._replace(
+        findings=tuple(load(Finding, finding) for finding in findings),
+        worst=None if record.get("worst") is None else load(Severity, record["worst"]),
+    )
+    stored = record.get("inventory")
+    if not isinstance(stored, Mapping):
+        return harness
+    inventory = load(Inventory, {**stored, "skipped": record.get("skipped", [])})
+    if record.get("producer") == PRODUCER:
+        evidence = _get(record, "evidence", kind=dict) or {}
+        signals = {
+            field: list(map(str, lines)) for field, lines in evidence.items() if isinstance(lines, list)
+        }
+        return harness._replace(inventory=inventory, evidence=signals)
+
+    # Another release scored it. Scoring it again keeps an upgrade from looking like drift.
+    from homolog.score.assess import assess
+
+    return assess(inventory, harness.name, harness.source)
+
+
+def _with_ruflo_audit(harness: Harness, record: Mapping[str, Any]) -> Harness:
+    findings = []
+    for entry in _get(record, "components", "mcpScan", "json", "findings", kind=list) or []:
+        rule, title, detail = (_get(entry, key, kind=str) or "" for key in ("id", "title", "detail"))
+        severity = _EXTERNAL_SEVERITIES.get(_get(entry, "severity", kind=str), Severity.INFO)
+        findings.append(Finding(rule, severity, "", None, _masked(title), _masked(detail), rule))
+    worst = _EXTERNAL_SEVERITIES.get(_get(record, "composite", "worst", kind=str))
+    return harness._replace(findings=tuple(findings), worst=worst)
+
+
+def _masked(text: str) -> str:
+    """An external finding quotes the rule that it is about, secrets and all."""
+    from homolog.syntax.masking import mask
+
+    return mask(text)
+
+
+def _get(value: Any, *keys: str, kind: type) -> Any:
+    found = at(value, *keys)
+    return found if isinstance(found, kind) else None

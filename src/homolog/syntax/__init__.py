@@ -1,0 +1,1 @@
+"""JSON, TOML, YAML, Markdown, shell and globs, each with its lines; and masking."""

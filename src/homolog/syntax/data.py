@@ -1,0 +1,125 @@
+"""JSON and TOML, with the line of every key. Errors never quote the text, which may hold a secret."""
+
+import json
+import re
+from typing import Any
+
+from homolog.model import limits
+from homolog.model.errors import UnreadableFileError
+
+Keys = tuple[str | int, ...]
+Parsed = tuple[Any, dict[Keys, int]]
+
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+
+
+def decode(data: bytes) -> str:
+    """Read UTF-8, or UTF-16 as Windows writes it, with any line ends. Bad bytes become U+FFFD, as in a host."""
+    return data.decode(json.detect_encoding(data), errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def parse_json(text: str, *, comments: bool) -> Parsed:
+    """Parse strict JSON or, with `comments`, the editors' dialect that also has trailing commas."""
+    try:
+        try:
+            value = json.loads(text if text.strip() else "{}")
+        except json.JSONDecodeError as error:
+            plain = _without_comments(text)
+            value = json.loads(plain if plain.strip() else "{}")
+            if not comments:
+                reason = "has a comment or a trailing comma, and this host reads only strict JSON"
+                raise UnreadableFileError(reason, error.lineno) from None
+            text = plain
+    except json.JSONDecodeError as error:
+        raise UnreadableFileError(
+            f"is not valid JSON: {error.msg.removesuffix(' at')}", error.lineno
+        ) from None
+    except RecursionError:
+        raise limits.too_deep() from None
+    except ValueError:
+        raise UnreadableFileError("is not valid JSON: a number is too long") from None
+    return value, _json_lines(text)
+
+
+def parse_toml(text: str) -> Parsed:
+    import tomllib
+
+    # tomllib takes time and memory quadratic in the length of a dotted key.
+    if re.search(rf"""(?:^|[{{,])[ \t\[]*+(?:[\w"' \t-]++\.){{{limits.NESTING}}}""", text, re.MULTILINE):
+        raise limits.too_deep()
+    try:
+        value = tomllib.loads(text)
+    except RecursionError:
+        raise limits.too_deep() from None
+    except ValueError as error:
+        line = re.search(r"at line (\d+)", str(error))
+        raise UnreadableFileError("is not valid TOML", int(line[1]) if line else None) from None
+    _check_depth(value)
+    return value, _toml_lines(text)
+
+
+def _without_comments(text: str) -> str:
+    """Blank out comments and trailing commas. Unlike a JSON5 parser, this accepts nothing that hosts reject."""
+    text = re.sub(
+        rf"({_STRING})|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)", lambda m: m[1] or " " + "\n" * m[0].count("\n"), text
+    )
+    return re.sub(rf"({_STRING})|,(?=\s*+[}}\]])", lambda m: m[1] or " ", text)
+
+
+def _json_lines(text: str) -> dict[Keys, int]:
+    """Find the line of each key and array element in valid JSON."""
+    lines: dict[Keys, int] = {}
+    keys: list[str | int] = []
+    line, starts_entry = 1, False
+    for token in re.findall(rf"{_STRING}|[\n{{}}\[\],]", text):
+        if token == "\n":
+            line += 1
+        elif token in "}]":
+            keys.pop()
+            starts_entry = False
+        elif token == ",":
+            keys[-1] = keys[-1] + 1 if isinstance(keys[-1], int) else ""
+            starts_entry = True
+        else:
+            if starts_entry:
+                if isinstance(keys[-1], str):
+                    keys[-1] = json.loads(token) if "\\" in token else token[1:-1]
+                lines[tuple(keys)] = line
+            starts_entry = token in "{["
+            if starts_entry:
+                keys.append("" if token == "{" else 0)
+                if len(keys) > limits.NESTING:
+                    raise limits.too_deep()
+    return lines
+
+
+def _toml_lines(text: str) -> dict[Keys, int]:
+    """Find the line of each table and key that starts a line."""
+    lines: dict[Keys, int] = {}
+    arrays: dict[Keys, int] = {}
+    table: Keys = ()
+    for number, line in enumerate(text.split("\n"), 1):
+        found = re.match(r"""\s*+(\[*+)((?:[\w. \t-]|"[^"]*+"|'[^']*+')++)[=\]]""", line)
+        if not found:
+            continue
+        names = ["".join(part) for part in re.findall(r"""([\w-]+)|"([^"]*)"|'([^']*)'""", found[2])]
+        keys = () if found[1] else table
+        for index, name in enumerate(names[: limits.NESTING]):
+            keys += (name,)
+            if found[1] == "[[" and index == len(names) - 1:
+                arrays[keys] = arrays.get(keys, -1) + 1
+            lines.setdefault(keys, number)
+            if keys in arrays:
+                keys += (arrays[keys],)
+                lines.setdefault(keys, number)
+        if found[1]:
+            table = keys
+    return lines
+
+
+def _check_depth(value: Any, depth: int = 0) -> None:
+    if depth > limits.NESTING:
+        raise limits.too_deep()
+    if isinstance(value, dict | list):
+        for entry in value.values() if isinstance(value, dict) else value:
+            _check_depth(entry, depth + 1)
