@@ -1,121 +1,201 @@
-"""What is kept of a prompt's body: its headings, what it forbids, runs and calls, and what hides in it."""
+"""What is kept of a prompt's body: its headings, what it forbids, runs, calls and names, and what hides in it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
 
 from homolog.model import limits
 from homolog.model.inventory import Quote
-from homolog.read.file import digest
 from homolog.semantics.prohibitions import LONGEST, RESTRICTS, introduces_prohibitions, topics
+from homolog.syntax.markdown import MARKER, Markdown, Span, code_spans, with_lines
 from homolog.syntax.masking import is_placeholder, issued_tokens, mask
+from homolog.text.digest import digest
 
-_TITLES = 24
-_SUMMARY = 300
-_SENTENCE = 400
+_MOST_TITLES = 24
+_DEEPEST_TITLE = 3
+_LONGEST_TITLE = 100
+_OPENING = 4000  # The characters from which a summary is taken.
+_LONGEST_SUMMARY = 300
+_LONGEST_SENTENCE = 400
+_LONGEST_MENTION = 100
+
+_IMPORT = r"@(?<!\S@)([\w~./-]*\w)"
+_TOOL_CALL = r"mcp__[\w-]{1,80}?__[\w-]{1,80}"
+_COMMAND_LINE = r"\n([a-z.].{2,40})"
+_RUN = r"""(?x)
+      !(?<!\S!) ` ([^`\n]++) `     # !`command`
+    | ```!\n ([^`]++) ```          # a fence that is opened with !
+    | !\{ ([^{}]++) \}             # !{command}
+"""
+_PATH = r"""(?x)
+    (?<![^\s"'`=(<>;|&@])                                      # at the start of a word
+    (?: \$\{\w++(?::-[^{}\s]*+)?\}"?/ | \$\w++"?/ | \{\w++\}/ )?+   # a variable that stands for a folder
+    [\w.][\w./-]*+
+    (?![^\s"'`)<>;|&,:\\])                                     # up to the end of that word
+"""
+_EXTENSION = r"\w\.[A-Za-z]\w{0,9}$"
+_SHELLS = ("", "!", "sh", "bash", "zsh", "fish", "shell", "console", "terminal", "powershell", "pwsh", "cmd")
 _INVISIBLE = (
     "[\u200b-\u200d\u2060-\u2064\ufeff\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f\U000e0100-\U000e01ef]++"
 )
-_BULLET = r"[ \t>]*+(?:[-*+]|\d+[.)]|#+|\|)\s"
 
 
-class Features(NamedTuple):
-    digest: str  # Of its words, whatever the spacing.
-    words: int
-    summary: str
-    titles: tuple[str, ...]
-    prohibitions: tuple[Quote, ...]
-    runs: tuple[Quote, ...]
-    calls: tuple[str, ...]
-    tokens: tuple[tuple[int, str], ...]
+class Body:
+    """The text of a prompt after its frontmatter. Each attribute is worked out when first asked for, and once.
+
+    `imports`, `mentions` and `links` are for looking things up, so they are not masked. All the rest is.
+    """
+
+    def __init__(self, text: str, first_line: int = 1) -> None:
+        self.text = text
+        self.first_line = first_line
+
+    @property
+    def digest(self) -> str:
+        """The digest of its words, whatever the spacing."""
+        return self._digest_and_words[0]
+
+    @property
+    def words(self) -> int:
+        return self._digest_and_words[1]
+
+    @cached_property
+    def summary(self) -> str:
+        """Its opening prose, for a prompt that has no description."""
+        rows = [row for row in self._markdown.prose(_OPENING).split("\n") if row[:1].isalpha()]
+        opening = " ".join(" ".join(rows).split())
+        # More is masked than is kept, so that a secret is not cut before it is recognised.
+        return mask(opening[: 2 * _LONGEST_SUMMARY])[:_LONGEST_SUMMARY]
+
+    @cached_property
+    def titles(self) -> tuple[str, ...]:
+        headings = (heading for heading in self._markdown.headings() if heading.level <= _DEEPEST_TITLE)
+        titles = [heading.text[:_LONGEST_TITLE].strip() for heading in islice(headings, _MOST_TITLES)]
+        return tuple(mask("\n".join(titles)).splitlines())
+
+    @cached_property
+    def prohibitions(self) -> tuple[Quote, ...]:
+        """The sentences that forbid or restrict a dangerous action."""
+        found = []
+        lead = ""  # A line such as "Never:" forbids each item of the list under it.
+        for line, paragraph in self._markdown.paragraphs():
+            if len(paragraph) <= 3:
+                continue
+            lowered = paragraph.lower().replace("\u2019", "'")
+            listed = lead and re.match(MARKER, paragraph) and not paragraph.startswith("#")
+            if not listed:
+                lead = ""
+                if not RESTRICTS.search(lowered):
+                    continue
+                if introduces_prohibitions(lowered):
+                    lead = "Never: "
+            if len(lowered) < LONGEST and not topics(lowered):
+                continue
+            plain = " ".join(re.sub(rf"^{MARKER}|\*\*|`", "", mask(paragraph)).replace("\u2019", "'").split())
+            for sentence in re.split(r"(?<=[.!?;])(?<!e\.g\.)(?<!i\.e\.) ", plain):
+                restricts = RESTRICTS.search(sentence.lower())
+                if (listed or restricts) and topics(sentence.lower()):
+                    text = sentence if restricts else lead + sentence
+                    found.append(Quote(text[:_LONGEST_SENTENCE], line))
+        return tuple(found)
+
+    @cached_property
+    def runs(self) -> tuple[Quote, ...]:
+        """The commands that a host runs on invocation.
+
+        Hosts find them by a pattern and not as Markdown, so one runs even inside a fence or a comment.
+        """
+        if not any(mark in self.text for mark in ("!`", "```!", "!{")):
+            return ()
+        found = with_lines(re.finditer(_RUN, self.text), self.first_line)
+        return tuple(Quote(mask("".join(run.groups("")).strip()), line) for line, run in found)
+
+    @cached_property
+    def calls(self) -> tuple[str, ...]:
+        """The MCP tools that it names."""
+        if "mcp__" not in self.text:
+            return ()
+        names = set(re.findall(_TOOL_CALL, self.text))
+        return tuple(sorted({mask(name) for name in names}))
+
+    @cached_property
+    def tokens(self) -> tuple[tuple[int, str], ...]:
+        """The line and the mask of each credential."""
+        return tuple(find_tokens(self.text, self.first_line))
+
+    @cached_property
+    def imports(self) -> tuple[Span, ...]:
+        """The line and the target of each `@path` outside code."""
+        if "@" not in self.text:
+            return ()
+        return tuple(Span(line, found[1]) for line, found in self._markdown.find_outside_code(_IMPORT))
+
+    @cached_property
+    def mentions(self) -> tuple[str, ...]:
+        """What may name a path or a command: each short code span, then the start of each command in a fence."""
+        code = "".join(f"\n{fence.code}" for fence in self._markdown.fences())
+        spans = [*self._markdown.code_spans(), *code_spans(code)]
+        short = [span.text for span in spans if 2 <= len(span.text) <= _LONGEST_MENTION]
+        return tuple(dict.fromkeys(short + re.findall(_COMMAND_LINE, code)))
+
+    @cached_property
+    def links(self) -> tuple[Span, ...]:
+        """The line and the text of each relative path in a link, a code span or a fence of commands.
+
+        A path may start with a variable, as in `${CLAUDE_PLUGIN_ROOT}/scripts/x.py`. Only the tree can tell a
+        file from a word that looks like one, such as `os.path`.
+        """
+        targets = [Span(line, target.partition("#")[0]) for line, target in self._markdown.link_targets()]
+        commands = [
+            Span(fence.line, fence.code) for fence in self._markdown.fences() if fence.language in _SHELLS
+        ]
+        pieces = [*targets, *self._markdown.code_spans(), *commands]
+        return tuple(sorted({path for piece in pieces for path in _paths(piece)}))
+
+    @cached_property
+    def _markdown(self) -> Markdown:
+        return Markdown(self.text, self.first_line)
+
+    @cached_property
+    def _digest_and_words(self) -> tuple[str, int]:
+        words = self.text.split()
+        return digest(" ".join(words)), len(words)
 
 
 # Two revisions of a harness have most of their prompts in common, and so do the members of a fleet.
-_recent: dict[tuple[str, int], Features] = {}
+_recent: dict[tuple[str, int], Body] = {}
 
 
-def features(body: str, first_line: int) -> Features:
-    key = (digest(body), first_line)
-    found = _recent.get(key)
-    if found is None:
-        words = body.split()
-        found = Features(
-            digest(" ".join(words)),
-            len(words),
-            summary(body),
-            titles(body),
-            prohibitions(body, first_line),
-            runs(body, first_line),
-            calls(body),
-            tuple(find_tokens(body, first_line)),
-        )
-        if len(_recent) >= limits.HARNESS_FILES:
-            _recent.clear()
-        _recent[key] = found
-    return found
+def features(text: str, first_line: int) -> Body:
+    if len(_recent) >= limits.HARNESS_FILES:
+        _recent.clear()
+    return _recent.setdefault((text, first_line), Body(text, first_line))
 
 
-def titles(body: str) -> tuple[str, ...]:
-    outside_code = "\n" + "\n".join(body.split("```")[::2])
-    found = islice(re.finditer(r"\n#{1,3} ++([^\n]{1,100})", outside_code), _TITLES)
-    return tuple(mask("\n".join(title[1].strip() for title in found)).splitlines())
-
-
-def summary(body: str) -> str:
-    """Return the opening prose, for a prompt that has no description."""
-    rows = (row for row in "".join(body[:4000].split("```")[::2]).split("\n") if row[:1].isalpha())
-    return mask(" ".join(" ".join(rows).split())[: 2 * _SUMMARY])[:_SUMMARY]
-
-
-def calls(body: str) -> tuple[str, ...]:
-    return tuple(sorted({mask(name) for name in set(re.findall(r"mcp__[\w-]{1,80}?__[\w-]{1,80}", body))}))
-
-
-def runs(body: str, first_line: int) -> tuple[Quote, ...]:
-    """Find the commands that a host runs on invocation: !`this`, a fence opened with !, and !{this}."""
-    if "!`" not in body and "```!" not in body and "!{" not in body:
-        return ()
-    found = re.finditer(r"(?<!\S)!`([^`\n]++)`|```!\n([^`]++)```|!\{([^{}]++)\}", body)
-    return tuple(
-        Quote(mask("".join(m.groups("")).strip()), line) for m, line in _numbered(body, found, first_line)
-    )
-
-
-def prohibitions(body: str, first_line: int) -> tuple[Quote, ...]:
-    """Find the sentences that forbid or restrict a dangerous action."""
-    found = []
-    lead = ""  # A line such as "Never:" forbids each item of the list under it.
-    for number, paragraph in _paragraphs(body, first_line):
-        lowered = paragraph.lower().replace("\u2019", "'")
-        listed = lead and re.match(_BULLET, paragraph) and not paragraph.startswith("#")
-        if not listed:
-            lead = ""
-            if not RESTRICTS.search(lowered):
-                continue
-            if introduces_prohibitions(lowered):
-                lead = "Never: "
-        if len(lowered) < LONGEST and not topics(lowered):
-            continue
-        plain = " ".join(re.sub(rf"^{_BULLET}|\*\*|`", "", mask(paragraph)).replace("\u2019", "'").split())
-        for sentence in re.split(r"(?<=[.!?;])(?<!e\.g\.)(?<!i\.e\.) ", plain):
-            restricts = RESTRICTS.search(sentence.lower())
-            if (listed or restricts) and topics(sentence.lower()):
-                found.append(Quote((sentence if restricts else lead + sentence)[:_SENTENCE], number))
-    return tuple(found)
+def _paths(piece: Span) -> Iterator[Span]:
+    for line, word in with_lines(re.finditer(_PATH, piece.text), piece.line):
+        path = word[0].replace('"', "").rstrip(".")
+        if not path.endswith("/") and ("/" in path or re.search(_EXTENSION, path)):
+            yield Span(line, path)
 
 
 def find_tokens(text: str, first_line: int = 1) -> Iterator[tuple[int, str]]:
     """Yield the line and the mask of each credential that is no placeholder."""
-    real = (m for m in issued_tokens(text) if not is_placeholder(m[0]) and any(map(str.isdigit, m[0])))
-    return ((line, mask(m[0])) for m, line in _numbered(text, sorted(real, key=re.Match.start), first_line))
+    real = [
+        token
+        for token in issued_tokens(text)
+        if not is_placeholder(token[0]) and any(map(str.isdigit, token[0]))
+    ]
+    for line, token in with_lines(sorted(real, key=re.Match.start), first_line):
+        yield line, mask(token[0])
 
 
 def find_invisible(text: str) -> Iterator[tuple[int, str]]:
     """Yield the line and the characters of each run that a model reads and a reviewer cannot see."""
     if not text.isascii():
         hiding = (match for match in re.finditer(_INVISIBLE, text) if not _is_typography(match))
-        yield from ((line, match[0]) for match, line in _numbered(text, hiding, 1))
+        yield from ((line, match[0]) for line, match in with_lines(hiding))
 
 
 def _is_typography(match: re.Match[str]) -> bool:
@@ -124,21 +204,3 @@ def _is_typography(match: re.Match[str]) -> bool:
     if before == "\U0001f3f4" and len(run) == 6 and run.endswith("\U000e007f"):
         return True
     return len(run) == 1 and not before.isascii() and (run in "\u200b\u200c\u200d" or run >= "\U000e0100")
-
-
-def _paragraphs(body: str, line: int) -> Iterator[tuple[int, str]]:
-    """Yield each paragraph, heading and list item with its line. What is commented out is not loaded."""
-    if "<!--" in body:
-        body = re.sub(r"(?s)<!--.*?(?:-->|\Z)", lambda comment: "\n" * comment[0].count("\n"), body)
-    for paragraph in re.split(r"\n(?![ \t]*+[^\W\d_])|\n(?<=[\n.:]\n)", body):
-        if len(paragraph) > 3:
-            yield line + paragraph.startswith("\n"), paragraph
-        line += paragraph.count("\n") + 1
-
-
-def _numbered(text: str, matches: Iterable[re.Match[str]], line: int) -> Iterator[tuple[re.Match[str], int]]:
-    position = 0
-    for match in matches:
-        line += text.count("\n", position, match.start())
-        position = match.start()
-        yield match, line

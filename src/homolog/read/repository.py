@@ -9,6 +9,7 @@ from typing import Any
 
 from homolog.model.errors import LimitError, UnreadableFileError
 from homolog.model.inventory import Repository
+from homolog.read.prose import Body
 from homolog.syntax.data import decode, parse_json
 from homolog.syntax.masking import mask
 from homolog.trees.tree import FILE, Tree, join
@@ -167,12 +168,7 @@ def _references(
     scripts: dict[str, Any],
 ) -> Iterator[tuple[str, bool]]:
     """Yield each path, script and ecosystem that the instructions name, and whether it is there."""
-    spans = {
-        (scope, span): None
-        for scope, text in guidance
-        for span in re.findall(r"`([^`\n]{2,100}+)`", text)
-        + re.findall(r"\n([a-z.][^\n]{2,40})", "\n".join(text.split("```")[1::2]))
-    }
+    spans = {(scope, span): None for scope, text in guidance for span in Body(text).mentions}
     paths = 0
     for scope, span in spans:
         for ecosystem, (_, commands) in _ECOSYSTEMS.items():

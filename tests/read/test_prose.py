@@ -1,0 +1,72 @@
+"""What is kept of a prompt's body."""
+
+import pytest
+
+from homolog.read.prose import Body
+
+
+def test_the_digest_ignores_spacing_and_keeps_its_value():
+    body = Body("Run  the\n\ntests. ")
+    assert (body.digest, body.words) == (Body("Run the tests.").digest, 3)
+    assert body.digest == "00ecd8c6e2426efd"
+
+
+def test_titles_and_summary_leave_out_code_and_comments():
+    body = Body(
+        "# One\nFirst.\n~~~sh\n# a remark\nls\n~~~\n<!--\n# Old\nGone.\n-->\n## Two\nLast.\n#### Deep"
+    )
+    assert body.titles == ("One", "Two")
+    assert body.summary == "First. Last."
+
+
+@pytest.mark.parametrize(
+    ("text", "prohibitions"),
+    [
+        ("Be kind. **Never** push to `main`.", [("Never push to main.", 5)]),
+        ("Never:\n- use sudo\n\n# Always\n- use sudo", [("Never: use sudo", 6)]),
+        ("<!-- Never push to main. -->", []),
+        ("A comment starts with `<!--`.\n\nNever push to main.", [("Never push to main.", 7)]),
+        ("```\nNever push to main.\n```", [("Never push to main.", 5)]),
+        ("Never guess.", []),
+    ],
+)
+def test_prohibitions(text, prohibitions):
+    assert [(quote.text, quote.line) for quote in Body(text, 5).prohibitions] == prohibitions
+
+
+def test_a_command_runs_wherever_it_stands():
+    body = Body("!`a`\n```\n!`b`\n```\n<!-- !{c} -->\n```!\nd\n```\nNo!`e`")
+    assert [(run.text, run.line) for run in body.runs] == [("a", 1), ("b", 3), ("c", 5), ("d", 6)]
+
+
+def test_imports_are_outside_code():
+    body = Body("@a.md\n`@b.md` me@c.md\n~~~\n@d.md\n~~~\nSee @docs/e.md.", 3)
+    assert body.imports == ((3, "a.md"), (8, "docs/e.md"))
+
+
+def test_mentions():
+    body = Body("See `src/a.py`.\n1. Test:\n   ```sh\n   npm run test\n   # a remark\n   ```")
+    assert body.mentions == ("src/a.py", "npm run test")
+
+
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ("[a](docs/a.md#top) [b](https://example.com/b.md) [c](#c)", ["docs/a.md"]),
+        (
+            "Run `bash scripts/run.sh --to=out/a.json`, not scripts/other.sh.",
+            ["out/a.json", "scripts/run.sh"],
+        ),
+        ("`python ${CLAUDE_PLUGIN_ROOT}/scripts/x.py`", ["${CLAUDE_PLUGIN_ROOT}/scripts/x.py"]),
+        ('`"$CLAUDE_PROJECT_DIR"/bin/go`', ["$CLAUDE_PROJECT_DIR/bin/go"]),
+        ("`./run && node ../a.js; python b.py`", ["../a.js", "./run", "b.py"]),
+        ("`/etc/hosts ~/a.sh src/ src/*.py 1.2 curl https://example.com/a.sh`", []),
+        ("```python\nopen('a/b.txt')\n```", []),
+    ],
+)
+def test_links(text, paths):
+    assert [link.text for link in Body(text).links] == paths
+
+
+def test_a_link_in_a_fence_has_its_own_line():
+    assert Body("Run:\n```bash\ncd x\nsh a/b.sh\n```", 10).links == ((13, "a/b.sh"),)
