@@ -19,7 +19,7 @@ from mcp import Client, StdioServerParameters
 import homolog
 from benchmarks.fleet import write_fleet
 from benchmarks.timing import HOMOLOG, git_commit, peak_megabytes, print_table, process, side_by_side
-from homolog.mcp.shorten import without_wording
+from homolog.mcp.shorten import answer_of
 
 SIZES = (10, 100, 1000)
 
@@ -97,7 +97,7 @@ def measure(scratch: Path, size: int) -> Iterator[tuple[object, ...]]:
 
         def by_library(name: str, given: dict[str, Any]) -> None:
             result = getattr(homolog, name)(**given, **({} if name == "history" else {"store": store}))
-            without_wording(result).to_json()  # The same answer as the tool's.
+            answer_of(result)  # The same answer as the tool's.
 
         for label, name, given in planned:
             warm = {"library": partial(by_library, name, given), "tool": partial(by_tool, name, given)}

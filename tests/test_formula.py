@@ -130,5 +130,5 @@ def test_weights_are_scaled(fingerprints):
 
 @pytest.mark.parametrize("weights", ["1,2", "0,0,0", "-1,1,1", "nan,1,1", "1,nan,1", "inf,1,1", "a,b,c"])
 def test_bad_weights_are_refused(fingerprints, weights):
-    with pytest.raises(homolog.HomologError, match="--weights"):
+    with pytest.raises(homolog.HomologError, match=r"^weights takes"):
         homolog.similarity(fingerprints["legal"], fingerprints["legal"], weights=weights)

@@ -76,7 +76,8 @@ def test_every_other_text_argument_is_known_not_to_be_a_path():
         argument.name
         for tool in (*TOOLS, *RUFLO_TOOLS)
         for argument in tool.arguments
-        if argument.kind in (str, list[str]) and not argument.reads and not argument.name.endswith("Key")
+        if argument.kind in (str, list[str])
+        and not (argument.choices or argument.reads or argument.name.endswith("Key"))
     }
     assert unchecked <= NOT_PATHS
 

@@ -52,11 +52,9 @@ def test_nine_tools_take_ruflos_arguments_and_require_none(server):
             1,
         ),
         ("mcp_scan", {"path": "orders-api"}, "--path orders-api", 1),
-        ("mcp_scan", {"path": "nowhere"}, "--path nowhere", 2),
         ("threat_model", {"path": "orders-api", "failOn": "clean"}, "--path orders-api --fail-on clean", 0),
         ("oia_audit", {"path": "orders-api", "dryRun": True}, "--path orders-api --dry-run", 0),
         ("audit_list", {"since": "1d"}, "--since 1d", 0),
-        ("audit_list", {"since": "soon"}, "--since soon", 2),
         (
             "audit_trend",
             {"baselineKey": KEY, "currentKey": KEY},
@@ -81,6 +79,23 @@ def test_envelope_holds_what_the_command_prints(server, cli_in_root, tool, argum
         assert envelope.pop("cut")["omitted"] == ["data.homolog"]
     assert printed.status == status
     assert envelope == {"success": status == 0, "data": data, "degraded": status == 2, "exitCode": status}
+
+
+@pytest.mark.parametrize(
+    ("tool", "name", "flag", "value"),
+    [
+        ("mcp_scan", "path", "--path", "nowhere"),
+        ("audit_list", "since", "--since", "soon"),
+        ("score", "alertOnFitBelow", "--alert-on-fit-below", 101),
+    ],
+)
+def test_each_way_in_names_a_bad_argument_as_it_takes_it(server, cli_in_root, tool, name, flag, value):
+    envelope = server.answer(f"metaharness_{tool}", **{name: value})
+    printed = cli_in_root("metaharness", tool.replace("_", "-"), flag, value, "--format", "json")
+
+    assert (envelope["exitCode"], envelope["degraded"], printed.status) == (2, True, 2)
+    assert envelope["data"]["reason"].startswith(f"{name} ")
+    assert printed.json["reason"].startswith(f"{flag} ")
 
 
 @pytest.mark.parametrize("tool", TOOLS, ids=lambda tool: tool.name)

@@ -1,4 +1,3 @@
-import inspect
 import json
 import os
 import shlex
@@ -9,7 +8,6 @@ import pytest
 
 import homolog
 from homolog.cli.commands import COMMANDS
-from homolog.cli.main import load_command
 from homolog.mcp.shorten import ROOM
 from homolog.mcp.table import Call
 from homolog.mcp.tools import TOOLS
@@ -103,16 +101,6 @@ def test_only_index_is_annotated_as_writing(server):
 
 
 @pytest.mark.parametrize("tool", TOOLS, ids=lambda tool: tool.name)
-def test_row_agrees_with_the_library_and_the_command_line(tool):
-    parameters = inspect.signature(getattr(homolog, tool.name)).parameters
-    usage = load_command(tool.name)[1].format_usage()
-    for argument in tool.arguments:
-        default = parameters[argument.name].default
-        assert argument.default == (... if default is inspect.Parameter.empty else default or None)
-        assert argument.flag in usage
-
-
-@pytest.mark.parametrize("tool", TOOLS, ids=lambda tool: tool.name)
 def test_no_tool_takes_a_store_or_an_unknown_argument(server, tool, tmp_path):
     needed = {a.name: "." if a.kind is str else ["."] for a in tool.arguments if a.default is ...}
     assert "store: Extra inputs" in server.refusal(tool.name, **needed, store=str(tmp_path / "other.db"))
@@ -130,7 +118,7 @@ def test_no_tool_takes_a_store_or_an_unknown_argument(server, tool, tmp_path):
         ("audit", {"fail_on": "severe"}, "'low', 'medium' or 'high'"),
         ("audit", {"save": True}, "save: Extra inputs"),
         ("drift", {"base": "orders-api@nowhere", "current": "orders-api"}, "no revision"),
-        ("history", {"limit": 0}, "--limit"),
+        ("history", {"limit": 0}, "limit takes"),
         ("index", {"sources": "orders-api"}, "valid list"),
         ("search", {}, "either a harness or a description"),
         ("list", {"name": "nobody"}, "no name or key"),
@@ -144,6 +132,7 @@ def test_bad_arguments_are_refused_with_the_reason(server, tool, arguments, reas
     refusal = json.loads(server.refusal(tool, **arguments))
     assert refusal["degraded"] is True
     assert reason in refusal["reason"]
+    assert "--" not in refusal["reason"]
 
 
 def test_unknown_tool_is_refused(server):

@@ -5,13 +5,16 @@ import io
 import os
 import sys
 from itertools import pairwise
-from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
 from homolog.cli.commands import COMMANDS, GROUPS
 from homolog.cli.output import warn, write, write_json
-from homolog.cli.parser import Parser, did_you_mean
 from homolog.model.errors import HomologError, UsageError
 from homolog.model.version import PRODUCER
+from homolog.ops import OPERATIONS
+
+if TYPE_CHECKING:
+    from homolog.cli.parser import Parser
 
 INTERRUPTED = 130
 PIPE_CLOSED = 141
@@ -42,15 +45,23 @@ def main(argv: list[str] | None = None) -> int:
     return status
 
 
-def load_command(name: str) -> tuple[ModuleType, Parser]:
+def load_command(name: str) -> "tuple[Any, Parser]":
+    """Return a command, which has `run(args)`, and its parser."""
+    from homolog.cli.operation import Operation
+    from homolog.cli.parser import Parser, did_you_mean
+
     if name not in COMMANDS:
         raise UsageError(f"unknown command {name}{did_you_mean(name, list(COMMANDS))} (see `homolog --help`)")
-    module = __import__(f"homolog.cli.commands.{name}", fromlist=["run"])
-    parser = Parser(
-        prog=f"homolog {name}", description=module.__doc__, epilog=f"example:\n  {module.EXAMPLE}"
-    )
-    module.configure(parser)
-    return module, parser
+    row = COMMANDS[name]
+    parser = Parser(prog=f"homolog {name}", epilog=f"example:\n  {row.example}")
+    command: Any
+    if name in OPERATIONS:
+        command = Operation(row)
+    else:
+        command = __import__(f"homolog.cli.commands.{name}", fromlist=["run"])
+        parser.description = command.__doc__
+    command.configure(parser)
+    return command, parser
 
 
 def _answer(arguments: list[str]) -> int:
@@ -61,8 +72,8 @@ def _answer(arguments: list[str]) -> int:
         write(f"{PRODUCER}\n")
         return 0
     try:
-        module, parser = load_command(arguments[0])
-        status = int(module.run(parser.parse(arguments[1:])))
+        command, parser = load_command(arguments[0])
+        status = int(command.run(parser.parse(arguments[1:])))
         sys.stdout.flush()
         return status
     except BrokenPipeError:
@@ -79,7 +90,11 @@ def _answer(arguments: list[str]) -> int:
 
 
 def _reason(error: Exception) -> str:
-    if isinstance(error, HomologError | OSError):
+    from homolog.cli.parser import as_flag
+
+    if isinstance(error, HomologError):
+        return error.message(as_flag)
+    if isinstance(error, OSError):
         return str(error)
     # Its own message could quote the harness, secrets included.
     return f"a fault in homolog ({type(error).__name__}); PYTHONDEVMODE=1 shows where, for a bug report"
@@ -91,9 +106,9 @@ def _overview() -> str:
         "",
         "Similarity search and drift detection for AI agent harnesses.",
     ]
-    for group, commands in GROUPS.items():
+    for group, rows in GROUPS.items():
         lines += ["", f"{group}:"]
-        for name, summary in commands.items():
-            lines += [f"  {name:<13}{summary}", f"  {'':<13}$ {load_command(name)[0].EXAMPLE}"]
+        for row in rows:
+            lines += [f"  {row.name:<13}{row.summary}", f"  {'':<13}$ {row.example}"]
     lines += ["", "Exit status: 0 done or passed, 1 a gate fired, 2 could not answer."]
     return "\n".join([*lines, "Run `homolog COMMAND --help` for a command's options.", ""])

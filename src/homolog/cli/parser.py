@@ -1,12 +1,24 @@
-"""Argument parsing that raises one-line errors, and the options that several commands share."""
+"""Parsing declared arguments, with errors of one line."""
 
 import argparse
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, NoReturn
 
-from homolog.model.errors import UsageError
+from homolog.model.command import Argument, flag_for
+from homolog.model.errors import Keyword, UsageError
 
-SOURCE_HELP = "a folder, folder@REV, git URL, JSON file, store:NAME, or - for standard input"
+_ONE_SOURCE = "a folder, folder@REV, git URL, JSON file, store:NAME, or - for standard input"
+_MANY_SOURCES = (
+    "each a folder, folder@REV, git URL, marketplace.json, audit, JSON Lines file, or - for standard input"
+)
+_STORE = Argument(
+    "the store",
+    metavar="PATH",
+    otherwise="$HOMOLOG_STORE, else your data folder",
+    flag="--store",
+    name="store",
+)
 
 
 class Parser(argparse.ArgumentParser):
@@ -33,21 +45,61 @@ class Parser(argparse.ArgumentParser):
         known = self._option_string_actions.items()
         return {flag: list(map(str, action.choices or ())) for flag, action in known if flag.startswith("--")}
 
-    def add_format(self, *others: str) -> None:
-        self.add_argument(
-            "--format", choices=("text", "json", "markdown", *others), default="text", help="default: text"
-        )
+    def add(self, argument: Argument) -> None:
+        """Add a declared argument. If it is not given, it parses as None or as an empty list."""
+        about = argument.describe(_MANY_SOURCES if argument.repeats else _ONE_SOURCE)
+        options: dict[str, Any] = {"help": about.replace("%", "%%")}
+        if argument.kind is not bool:
+            # A float stays text: the operation reads it, and its error gives the range.
+            convert = int if argument.kind is int else str
+            options.update(type=convert, choices=argument.choices or None, metavar=argument.metavar)
+        if argument.flag:
+            options.update(dest=argument.name, action=_action(argument), required=argument.required)
+            self.add_argument(argument.flag, default=None, **options)
+        else:
+            self.add_argument(argument.name, nargs=_how_many(argument), **options)
+
+    def add_pair(self, sides: Sequence[Argument]) -> None:
+        """Add two harnesses, each given by its position, by `--a`, or by `--a-key` for a stored one."""
+        self.add_argument("pair", nargs="*", metavar="A B", help=_ONE_SOURCE)
+        for side in sides:
+            flag = flag_for(side.name)
+            either = self.add_mutually_exclusive_group()
+            either.add_argument(flag, metavar="SOURCE", help=f"{side.help}, by flag")
+            either.add_argument(
+                f"{flag}-key", dest=side.name, type=_stored, metavar="KEY", help="the same as store:KEY"
+            )
 
     def add_store(self) -> None:
-        self.add_argument("--store", metavar="PATH", help="default: $HOMOLOG_STORE, else your data folder")
+        self.add(_STORE)
 
-    def add_weights(self) -> None:
-        self.add_argument(
-            "--weights", metavar="C,K,J", help="for cosine, categorical and jaccard; default: 0.6,0.25,0.15"
-        )
+
+def _action(flag: Argument) -> str:
+    if flag.kind is bool:
+        return "store_true"
+    return "append" if flag.repeats else "store"
+
+
+def _how_many(positional: Argument) -> Any:
+    if positional.repeats:
+        return argparse.ONE_OR_MORE if positional.required else argparse.ZERO_OR_MORE
+    return None if positional.required else argparse.OPTIONAL
+
+
+def _stored(key: str) -> str:
+    return f"store:{key}"
+
+
+def as_flag(keyword: Keyword) -> str:
+    """Spell an argument that an error names as it is typed: `--by genome`."""
+    flag = flag_for(keyword.name)
+    if keyword.value is None:
+        return flag
+    return f'{flag} "{keyword.value}"' if " " in keyword.value else f"{flag} {keyword.value}"
 
 
 def did_you_mean(word: str, known: list[str]) -> str:
     from difflib import get_close_matches
 
-    return "".join(f"; did you mean {match}?" for match in get_close_matches(word, known, n=1))
+    matches = get_close_matches(word, known, n=1)
+    return f"; did you mean {matches[0]}?" if matches else ""

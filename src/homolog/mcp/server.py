@@ -4,7 +4,7 @@ import json
 import os
 import signal
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Literal
 
 import anyio
 from mcp import types
@@ -16,7 +16,7 @@ from pydantic_core import from_json
 from homolog.mcp.root import Root
 from homolog.mcp.shorten import compact, shorten
 from homolog.mcp.table import Call, Tool
-from homolog.model.errors import HomologError, LimitError, UsageError
+from homolog.model.errors import HomologError, Keyword, LimitError, UsageError
 from homolog.model.harness import Json
 from homolog.model.version import VERSION
 from homolog.store.database import Store
@@ -40,7 +40,7 @@ def serve(tools: Iterable[Tool], *, root: str = ".", store: str | None = None) -
         try:
             os.chdir(root)
         except OSError as error:
-            raise UsageError(f"--root {root}: {error.strerror}") from error
+            raise UsageError(Keyword("root"), f" {root}: {error.strerror}") from error
         # The SDK reads standard input in a thread that nothing can cancel. The store survives any kill.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         try:
@@ -87,7 +87,7 @@ class _Service:
             call = Call(self._checked(tool, model, given), self._current_store(), self._root)
             answer = _sendable(shorten(tool.answer(call), tool.command_line(call)))
         except HomologError as error:
-            return _result(compact(tool.refusal(str(error))))
+            return _result(compact(tool.refusal(error)))
         return _result(compact(answer), answer)
 
     def _checked(self, tool: Tool, model: type[BaseModel], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -131,7 +131,10 @@ def _result(text: str, answer: Json | None = None) -> types.CallToolResult:
 
 
 def _model(tool: Tool) -> type[BaseModel]:
-    fields: dict[str, Any] = {a.name: (a.kind, Field(a.default, description=a.help)) for a in tool.arguments}
+    fields: dict[str, Any] = {}
+    for argument in tool.arguments:
+        kind = Literal[argument.choices] if argument.choices else argument.kind
+        fields[argument.name] = (kind, Field(argument.default, description=argument.help))
     return create_model(tool.name, __config__=_EXACT, **fields)
 
 
@@ -141,7 +144,7 @@ def _describe(tool: Tool, model: type[BaseModel]) -> types.Tool:
         name: {key: value for key, value in field.items() if key != "title" and value is not None}
         for name, field in schema["properties"].items()
     }
-    keys = {key: {"type": kinds.split()} for key, kinds in tool.keys.items()}
+    keys = {key: {"type": [kind] if isinstance(kind, str) else kind} for key, kind in tool.keys.items()}
     return types.Tool(
         name=tool.name,
         description=tool.description,

@@ -54,12 +54,15 @@ def shorten(answer: Json, command: str) -> Json:
     return dict(short)
 
 
-def without_wording(result: Any) -> Any:
-    """Spare an audit the pass over all of its text that works out a key which `shorten` would drop."""
-    if not (isinstance(result, Audit) and (inventory := result.harness.inventory)):
-        return result
-    blank = Wording(lambda: Sketch(0, 0, frozenset()), dict)
-    return result._replace(harness=result.harness._replace(inventory=inventory._replace(wording=blank)))
+def answer_of(result: Any) -> Json:
+    """Return a result's JSON, for `shorten`.
+
+    An audit is spared the pass over all of its text that works out its wording, which `shorten` would drop.
+    """
+    if isinstance(result, Audit) and (inventory := result.harness.inventory):
+        blank = Wording(lambda: Sketch(0, 0, frozenset()), dict)
+        result = result._replace(harness=result.harness._replace(inventory=inventory._replace(wording=blank)))
+    return dict(result.to_json())
 
 
 def _drop_machine_keys(answer: Json) -> list[str]:

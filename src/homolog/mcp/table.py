@@ -2,23 +2,15 @@
 
 import shlex
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from homolog.model.command import Argument
+from homolog.model.errors import HomologError
 from homolog.model.harness import Json
 
 if TYPE_CHECKING:
     from homolog.mcp.root import Root
     from homolog.store.database import Store
-
-
-class Argument(NamedTuple):
-    name: str
-    kind: Any  # Its type: str, int, float, bool, list[str] or a Literal.
-    help: str
-    flag: str = ""  # How the command line spells it. Empty for a positional argument.
-    default: Any = None  # An ellipsis means that it is required.
-    # Set if it names files, which must be under the root. A repository is a source whose history is read.
-    reads: Literal["source", "repository"] | None = None
 
 
 class Call(NamedTuple):
@@ -34,9 +26,9 @@ class Tool(NamedTuple):
     command: str  # The words after `homolog` that give the same answer.
     description: str
     arguments: tuple[Argument, ...]
-    keys: Mapping[str, str]  # The answer's main keys, each with its JSON types, such as "object null".
+    keys: Mapping[str, str | list[str]]  # The answer's main keys, each with its type in JSON Schema.
     answer: Callable[[Call], Json]
-    refusal: Callable[[str], Json] = lambda reason: {"degraded": True, "reason": reason}
+    refusal: Callable[[HomologError], Json] = lambda error: {"degraded": True, "reason": str(error)}
     writes: bool = False  # Whether it adds to the store.
     idempotent: bool = True
     uses_store: bool = True

@@ -4,12 +4,15 @@ import math
 from collections.abc import Mapping, Sequence
 
 from homolog.formula import Weights
-from homolog.model.errors import UsageError
+from homolog.model.command import Argument
+from homolog.model.errors import Keyword, UsageError
 
 WeightsLike = str | Sequence[float] | Mapping[str, float] | None
 
+WEIGHTS = Argument("for cosine, categorical and jaccard", metavar="C,K,J", otherwise="0.6,0.25,0.15")
 
-def threshold(flag: str, value: float | str | None, top: float = 1) -> float | None:
+
+def threshold(keyword: str, value: float | str | None, top: float = 1) -> float | None:
     """Read a gate's level. A mistake is an error, because a gate that is silently off passes everything."""
     if value is None:
         return None
@@ -18,7 +21,9 @@ def threshold(flag: str, value: float | str | None, top: float = 1) -> float | N
     except (TypeError, ValueError):
         number = math.nan
     if not 0 <= number <= top:
-        raise UsageError(f"{flag} takes a number from 0 to {top}, such as {0.8 * top:g}, not {value!r}")
+        raise UsageError(
+            Keyword(keyword), f" takes a number from 0 to {top}, such as {0.8 * top:g}, not {value!r}"
+        )
     return number
 
 
@@ -27,21 +32,27 @@ def scaled_weights(given: WeightsLike) -> Weights:
     if given is None:
         return Weights()
     try:
-        if isinstance(given, Mapping):
-            parts = [float(given[name]) for name in Weights._fields]
-        else:
-            parts = [float(part) for part in (given.split(",") if isinstance(given, str) else given)]
+        parts = _numbers(given)
     except (KeyError, TypeError, ValueError):
         parts = []
     if len(parts) != len(Weights._fields) or min(parts) < 0 or not 0 < sum(parts) < math.inf:
         raise UsageError(
-            f"--weights takes three numbers of 0 or more, not all 0, such as 0.6,0.25,0.15, not {given!r}"
+            Keyword("weights"),
+            f" takes three numbers of 0 or more, not all 0, such as 0.6,0.25,0.15, not {given!r}",
         )
     return Weights(*(part / math.fsum(parts) for part in parts))
 
 
-def positive(flag: str, value: object) -> int:
+def _numbers(weights: str | Sequence[float] | Mapping[str, float]) -> list[float]:
+    if isinstance(weights, Mapping):
+        return [float(weights[name]) for name in Weights._fields]
+    if isinstance(weights, str):
+        return [float(part) for part in weights.split(",")]
+    return [float(part) for part in weights]
+
+
+def positive(keyword: str, value: object) -> int:
     """Read a count of results."""
     if isinstance(value, bool) or not isinstance(value, int) or not 0 < value < 2**31:
-        raise UsageError(f"{flag} takes a whole number of 1 or more, not {value!r}")
+        raise UsageError(Keyword(keyword), f" takes a whole number of 1 or more, not {value!r}")
     return value

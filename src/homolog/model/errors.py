@@ -1,8 +1,42 @@
 """Errors that mean "could not answer". Each message is one line that names the cause."""
 
+from collections.abc import Callable
+
+
+class Keyword:
+    """An argument that a message names, with a value if it suggests one."""
+
+    def __init__(self, name: str, value: str | None = None) -> None:
+        self.name = name
+        self.value = value
+
+    def __str__(self) -> str:
+        return self.name if self.value is None else f'{self.name}="{self.value}"'
+
+    def __repr__(self) -> str:
+        return repr(str(self))
+
+
+Spelling = Callable[[Keyword], str]
+
 
 class HomologError(Exception):
-    """The root of every error that homolog raises on purpose."""
+    """The root of every error that homolog raises on purpose.
+
+    Its message may come in pieces, as in `UsageError(Keyword("fail_on"), " needs findings")`, so that the
+    library can say `fail_on` where the command line says `--fail-on`.
+    """
+
+    @property
+    def keywords(self) -> tuple[str, ...]:
+        """The arguments that the message names."""
+        return tuple(piece.name for piece in self.args if isinstance(piece, Keyword))
+
+    def message(self, spell: Spelling) -> str:
+        return "".join(spell(piece) if isinstance(piece, Keyword) else str(piece) for piece in self.args)
+
+    def __str__(self) -> str:
+        return self.message(str)
 
 
 class UsageError(HomologError):

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from homolog.model.errors import UsageError
+from homolog.model.errors import Keyword, UsageError
 
 
 class Severity(StrEnum):
@@ -33,8 +33,8 @@ _RANKS: dict[str, int] = {severity: rank for rank, severity in enumerate(Severit
 GATE_LEVELS = ("low", "medium", "high")
 
 
-def gate_level(name: str) -> Severity:
-    """Read the value of `--fail-on`."""
+def gate_level(name: str, keyword: str = "fail_on") -> Severity:
+    """Read the least severity at which a gate fails."""
     if name not in GATE_LEVELS:
-        raise UsageError(f"--fail-on must be one of {', '.join(GATE_LEVELS)}, not {name!r}")
+        raise UsageError(Keyword(keyword), f" must be one of {', '.join(GATE_LEVELS)}, not {name!r}")
     return Severity(name)

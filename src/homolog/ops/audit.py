@@ -1,14 +1,15 @@
 """What is a harness made of, what does it let the agent do, and what is wrong with it?"""
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from homolog.formula import NUMERIC, profile
 from homolog.model.arguments import threshold
 from homolog.model.clock import timestamp
-from homolog.model.errors import SourceError
+from homolog.model.command import Argument, Command, Tool
+from homolog.model.errors import Keyword, SourceError
 from homolog.model.finding import Finding
 from homolog.model.harness import Harness, Json
-from homolog.model.severity import Severity, gate_level
+from homolog.model.severity import GATE_LEVELS, Severity, gate_level
 from homolog.sources.source import Source, resolve
 
 
@@ -39,18 +40,24 @@ class Audit(NamedTuple):
 
 
 def audit(
-    source: Source = ".",
+    source: Annotated[Source, Argument("the harness", reads="source")] = ".",
     *,
-    fail_on: str | None = None,
-    alert_on_fit_below: float | str | None = None,
-    alert_on_risk_above: float | str | None = None,
-    save: bool = False,
+    fail_on: Annotated[
+        str | None, Argument("fail on a finding of this severity or worse", choices=GATE_LEVELS)
+    ] = None,
+    alert_on_fit_below: Annotated[
+        float | str | None, Argument("fail if harnessFit is below this, from 0 to 100", float, metavar="N")
+    ] = None,
+    alert_on_risk_above: Annotated[
+        float | str | None, Argument("fail if risk_score is above this, from 0 to 1", float, metavar="N")
+    ] = None,
+    save: Annotated[bool, Argument("keep this audit in the store", bool, in_mcp=False)] = False,
     store: Any = None,
 ) -> Audit:
     """Inventory, score and check one harness. Without a gate, `passed` is always true."""
     level = None if fail_on is None else gate_level(fail_on)
-    least_fit = threshold("--alert-on-fit-below", alert_on_fit_below, top=100)
-    most_risk = threshold("--alert-on-risk-above", alert_on_risk_above)
+    least_fit = threshold("alert_on_fit_below", alert_on_fit_below, top=100)
+    most_risk = threshold("alert_on_risk_above", alert_on_risk_above)
     harness = resolve(source, store=store)
     alerts = _alerts(harness, level, least_fit, most_risk)
     key = None
@@ -59,6 +66,26 @@ def audit(
 
         key = save_harness(harness, store)
     return Audit(harness, tuple(alerts), key, timestamp())
+
+
+COMMAND = Command(
+    audit,
+    "Show what a harness is made of, what it lets the agent do, and the evidence for each score.\n\n"
+    "Without a gate it reports and exits 0. A gate that fails is exit 1.",
+    Tool(
+        "Show what one harness is made of, what it lets the agent do, its scores with their evidence, and "
+        "its findings, the worst first, each with a file, a line and a remedy.",
+        keys={
+            "genome": "object",
+            "score": "object",
+            "findings": "array",
+            "worst": ["string", "null"],
+            "inventory": ["object", "null"],
+            "skipped": "array",
+            "passed": "boolean",
+        },
+    ),
+)
 
 
 def _alerts(
@@ -71,7 +98,9 @@ def _alerts(
     alerts = []
     if level:
         if harness.worst is None:
-            raise SourceError("--fail-on needs findings, and a bare fingerprint has none; audit the folder")
+            raise SourceError(
+                Keyword("fail_on"), " needs findings, and a bare fingerprint has none; audit the folder"
+            )
         if harness.worst >= level:
             alerts.append(f"the worst finding is {harness.worst}, and the gate fails at {level}")
     if least_fit is not None and numbers["harnessFit"] < least_fit:

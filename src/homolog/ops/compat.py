@@ -1,9 +1,10 @@
 """Would this plugin work in this harness, and what would the agent gain?"""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from homolog.model.change import Change
+from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import SourceError, UsageError
 from homolog.model.harness import Harness, Json
 from homolog.model.inventory import Inventory
@@ -59,7 +60,12 @@ class Compat(NamedTuple):
         }
 
 
-def compat(plugin: Source, harness: Source, *, store: StoreLike = None) -> Compat:
+def compat(
+    plugin: Annotated[Source, Argument("the plugin", metavar="PLUGIN", reads="source")],
+    harness: Annotated[Source, Argument("where it would be installed", metavar="HARNESS", reads="source")],
+    *,
+    store: StoreLike = None,
+) -> Compat:
     """Check a plugin against the harness that it would be installed in, which may be a bare repository.
 
     If it is incompatible, `nearest_fit` is the stored harness most like this one in which it would work.
@@ -100,6 +106,23 @@ def compat(plugin: Source, harness: Source, *, store: StoreLike = None) -> Compa
     changes = inventory_changes(present, rules.installed(parts, name, present))
     gains = [change for change in changes if change.direction != "narrowed"]
     return Compat(name, home.name, hosts, *found, rules.clashes(parts, present), gains, alternative, warnings)
+
+
+COMMAND = Command(
+    compat,
+    "Check a plugin against a harness before installing it. Exit 1 if it needs something missing or denied.",
+    Tool(
+        "Check a plugin against a harness before installing it: what it needs and would not find, what the "
+        "policy denies it, which names clash, and what the agent would gain.",
+        keys={
+            "compatible": "boolean",
+            "missingTools": "array",
+            "policyConflicts": "array",
+            "nameClashes": "array",
+            "gains": "array",
+        },
+    ),
+)
 
 
 def _inventory(harness: Harness) -> Inventory:

@@ -2,16 +2,17 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from homolog.model import arguments
 from homolog.model.change import Change
 from homolog.model.clock import timestamp
 from homolog.model.codec import dump
+from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import NoHarnessError, SourceError, UsageError
 from homolog.model.harness import Harness, Json
 from homolog.model.inventory import Skipped
-from homolog.model.severity import Severity, gate_level
+from homolog.model.severity import GATE_LEVELS, Severity, gate_level
 from homolog.ops.similarity import Similarity, compare_harnesses
 from homolog.rules.drift import find_changes
 from homolog.rules.gate import Acceptance, Gate, change_ids, gate_changes, read_gate, with_acceptances
@@ -60,12 +61,30 @@ class Drift(NamedTuple):
 
 
 def drift(
-    base: Source | None = None,
-    current: Source | None = None,
+    base: Annotated[
+        Source | None, Argument("the baseline", reads="source", otherwise="the merge base of current")
+    ] = None,
+    current: Annotated[
+        Source | None,
+        Argument("the harness to judge, in the same forms", reads="repository", otherwise="the working tree"),
+    ] = None,
     *,
-    fail_on: str | None = None,
-    threshold: float | str | None = None,
-    accept: Iterable[str] = (),
+    fail_on: Annotated[
+        str | None,
+        Argument(
+            "fail on a change of this severity or worse",
+            choices=GATE_LEVELS,
+            otherwise="the baseline's .homolog.toml, else medium",
+        ),
+    ] = None,
+    threshold: Annotated[
+        float | str | None,
+        Argument("also fail if the similarity score is below this, from 0 to 1", float, metavar="N"),
+    ] = None,
+    accept: Annotated[
+        Iterable[str],
+        Argument("the ids of changes that the user accepts, for this run only", list[str], metavar="ID"),
+    ] = (),
     store: Any = None,
     folder: str | os.PathLike[str] = ".",
 ) -> Drift:
@@ -76,7 +95,7 @@ def drift(
     `threshold` default to the baseline's `.homolog.toml`, and there to medium and none.
     """
     level = None if fail_on is None else gate_level(fail_on)
-    floor, ids = arguments.threshold("--threshold", threshold), change_ids(accept)
+    floor, ids = arguments.threshold("threshold", threshold), change_ids(accept)
     if base == current == "-":
         raise UsageError("only one of the two harnesses can come from standard input")
     (before, gate, _), (after, next_gate, folders) = _load_both(base, current, os.fspath(folder), store)
@@ -104,6 +123,19 @@ def drift(
     accepted = gate.accepted | dict.fromkeys(ids, Acceptance("accepted for this run"))
     judged = tuple(with_acceptances(changes, accepted))
     return Drift(before, after, judged, level or gate.fail_on, tuple(warnings), timestamp())
+
+
+COMMAND = Command(
+    drift,
+    "Say what the agent can now do that it could not before, and exit 1 if that matters.\n\n"
+    "With no arguments, compare the working tree with its merge base with the default branch, or in CI with\n"
+    "the pull request's base. With one, compare the working tree with that.",
+    Tool(
+        "Say what the agent can now do that it could not before, the most severe change first. With no "
+        "arguments, compare the working tree with its merge base with the default branch.",
+        keys={"passed": "boolean", "changes": "array", "similarity": "object", "skipped": "array"},
+    ),
+)
 
 
 class Side(NamedTuple):

@@ -5,8 +5,9 @@ import os
 import sys
 from collections.abc import Generator
 from contextlib import closing, suppress
-from typing import IO, NamedTuple
+from typing import IO, Annotated, NamedTuple
 
+from homolog.model.command import Argument, Command
 from homolog.model.errors import UsageError
 from homolog.model.harness import Json
 from homolog.store import records
@@ -21,11 +22,20 @@ class Export(NamedTuple):
         return {"output": self.output, "records": self.records}
 
 
-def export(output: str | os.PathLike[str] | IO[str] | None = None, *, store: StoreLike = None) -> Export:
-    """Write every record, one to a line, to a file or a stream; by default to standard output.
+def export(
+    output: Annotated[
+        str | os.PathLike[str] | IO[str] | None,
+        Argument("the file to write", metavar="FILE", otherwise="standard output"),
+    ] = None,
+    *,
+    store: StoreLike = None,
+) -> Export:
+    """Write every record, one to a line, to a file or a stream; by default, or for "-", to standard output.
 
     A file is replaced only once the whole export is on disk.
     """
+    if output == "-":
+        output = None
     with opened(store) as source:
         if not isinstance(output, str | os.PathLike):
             return Export(None, _write(source, output or sys.stdout))
@@ -35,6 +45,13 @@ def export(output: str | os.PathLike[str] | IO[str] | None = None, *, store: Sto
             raise
         except OSError as error:
             raise StoreError(f"{output}: {error.strerror}") from error
+
+
+COMMAND = Command(
+    export,
+    "Write every record in the store as JSON Lines, which `homolog index` reads back whole.",
+    tool=None,
+)
 
 
 def _write_file(store: Store, output: str) -> int:

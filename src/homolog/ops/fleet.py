@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from homolog.compare.content import Content, compare_content
 from homolog.compare.parts import Part, Parts, compare_parts, parts_of
@@ -10,9 +10,10 @@ from homolog.fleets.core import as_installed_in, common_core
 from homolog.formula import Weights, overall, profile, verdict_for
 from homolog.model.change import Change
 from homolog.model.clock import timestamp
+from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import SourceError
 from homolog.model.harness import Harness, Json
-from homolog.model.severity import Severity, gate_level
+from homolog.model.severity import GATE_LEVELS, Severity, gate_level
 from homolog.rules.drift import find_changes
 from homolog.score.assess import assess
 from homolog.sources.intake import Failure, Permit, unread
@@ -102,7 +103,7 @@ class Fleet(NamedTuple):
         if self.fail_on and self.bare:
             return f"cannot gate on a bare fingerprint, such as {self.bare[0]}; give its folder or its audit"
         if self.fail_on and all(member.overall is None for member in self.members):
-            return "there is nothing to gate on, as no harness is in a family; give --template"
+            return "there is nothing to gate on, as no harness is in a family; give a template"
         for member in self.members if self.fail_on else ():
             for change in member.changes:
                 if change.rule == "unreadable-file":
@@ -133,10 +134,25 @@ class Fleet(NamedTuple):
 
 
 def fleet(
-    sources: Sources = None,
+    sources: Annotated[
+        Sources,
+        Argument(
+            "the harnesses", list[str], metavar="SOURCE", reads="source", otherwise="everything in the store"
+        ),
+    ] = None,
     *,
-    template: Source | None = None,
-    fail_on: str | None = None,
+    template: Annotated[
+        Source | None,
+        Argument(
+            "what to compare every harness with",
+            metavar="SOURCE",
+            reads="source",
+            otherwise="the core of its family",
+        ),
+    ] = None,
+    fail_on: Annotated[
+        str | None, Argument("fail if a member allows more, at this severity or worse", choices=GATE_LEVELS)
+    ] = None,
     store: StoreLike = None,
     heat_map: bool = False,
     permit: Permit | None = None,
@@ -161,6 +177,18 @@ def fleet(
         for member in result.members:
             groups[member.family].append(member.name)
         return result._replace(heat_map=draw_map(found, list(groups.values())))
+
+
+COMMAND = Command(
+    fleet,
+    "Find the families among many harnesses, and where each member has left its family's core or a template.\n\n"
+    "Members that allow more come first. Without --fail-on it reports and exits 0.",
+    Tool(
+        "Group many harnesses into families by the content that they share, and say where each member has "
+        "left its family's core or a template. Members that allow more come first.",
+        keys={"families": "array", "members": "array", "passed": "boolean"},
+    ),
+)
 
 
 def _survey(found: Population, template: Harness | None, fail_on: Severity | None) -> Fleet:

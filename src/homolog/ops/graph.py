@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from homolog.fleets.purpose import Purpose, Statement, purposes
-from homolog.model.errors import SourceError, UsageError
+from homolog.model.command import Argument, Command, Tool
+from homolog.model.errors import Keyword, SourceError, UsageError
 from homolog.model.harness import Json
 from homolog.model.inventory import Inventory, Prompt
 from homolog.rules.compat import as_tool
@@ -138,14 +139,27 @@ class Graph(NamedTuple):
 
 
 def graph(
-    sources: Sources = None, *, text: str | None = None, store: StoreLike = None, permit: Permit | None = None
+    sources: Annotated[
+        Sources,
+        Argument(
+            "the harnesses", list[str], metavar="SOURCE", reads="source", otherwise="everything in the store"
+        ),
+    ] = None,
+    *,
+    text: Annotated[
+        str | None, Argument("keep only the capabilities that speak of these words", metavar="WORDS")
+    ] = None,
+    store: StoreLike = None,
+    permit: Permit | None = None,
 ) -> Graph:
     """Group the agents, skills and commands of some harnesses, or of the store, by what they say they do.
 
     With `text`, only the capabilities that have a member which speaks of all its words are kept.
     """
     if text is not None and not (isinstance(text, str) and words(text)):
-        raise UsageError('--text has no word to look for; name a capability, such as "code review"')
+        raise UsageError(
+            Keyword("text"), ' has no word to look for; name a capability, such as "code review"'
+        )
     providers = []
     saying: dict[Statement, list[Member]] = defaultdict(list)
     ids: set[str] = set()
@@ -165,6 +179,17 @@ def graph(
         return result
     involved = {member.harness for member in result.members}
     return result._replace(harnesses=[provider for provider in providers if provider.name in involved])
+
+
+COMMAND = Command(
+    graph,
+    "Group agents, skills and commands into capabilities by what they say they do, and show who has each.",
+    Tool(
+        "Group agents, skills and commands into capabilities by what they say they do. It shows who provides "
+        "each, duplicates under different names, and what only one harness has.",
+        keys={"capabilities": "array", "nodes": "array", "edges": "array"},
+    ),
+)
 
 
 def _members(harness: str, inventory: Inventory) -> Iterator[tuple[Statement, Member]]:

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from homolog.formula import verdict_for
 from homolog.hosts.inventory import PATTERNS
 from homolog.model.arguments import positive
 from homolog.model.change import Change
+from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import LimitError, NoHarnessError, SourceError
 from homolog.model.harness import Harness, Json
 from homolog.model.severity import Severity
@@ -19,7 +20,6 @@ from homolog.syntax.masking import mask
 from homolog.trees.git import DEEPEN, git, is_shallow
 from homolog.trees.revision import RevisionTree
 
-DEFAULT_LIMIT = 50
 _MOST_EXTRA_PATHS = 500
 
 
@@ -64,9 +64,15 @@ class History(NamedTuple):
         return {"name": self.name, "revisions": revisions, "warnings": list(self.warnings)}
 
 
-def history(path: str | os.PathLike[str] = ".", *, limit: int = DEFAULT_LIMIT) -> History:
+def history(
+    path: Annotated[
+        str | os.PathLike[str], Argument("a folder in a git repository, or folder@REV", reads="repository")
+    ] = ".",
+    *,
+    limit: Annotated[int, Argument("how many of the latest commits to follow", int, metavar="N")] = 50,
+) -> History:
     """Follow the last `limit` commits that touched the harness of a folder or `folder@REV`, along first parents."""
-    limit = positive("--limit", limit)
+    limit = positive("limit", limit)
     address = locate(path)
     if address.kind not in ("folder", "revision"):
         raise SourceError(
@@ -104,6 +110,16 @@ def history(path: str | os.PathLike[str] = ".", *, limit: int = DEFAULT_LIMIT) -
     if len(commits) <= limit and is_shallow(folder):
         warnings.append(f"this clone is shallow, so older commits are missing; {DEEPEN}")
     return History(os.path.basename(tip.source), tuple(revisions[-limit:]), tuple(dict.fromkeys(warnings)))
+
+
+COMMAND = Command(
+    history,
+    "Show how a harness moved, commit by commit, and which commits widened it.",
+    Tool(
+        "Show how a harness moved, commit by commit from the oldest, and which commits widened it.",
+        keys={"revisions": "array"},
+    ),
+)
 
 
 def _commits(folder: str, tip: str, most: int, pathspecs: Iterable[str]) -> list[tuple[str, str, str]]:

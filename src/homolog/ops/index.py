@@ -4,8 +4,9 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from homolog.model.command import Argument, Command, Tool
 from homolog.model.harness import Json
 from homolog.sources.intake import Failure, Permit, jobs, listed
 from homolog.sources.parallel import in_order
@@ -45,7 +46,12 @@ class Indexed(NamedTuple):
 
 
 def index(
-    sources: Source | Iterable[Source],
+    sources: Annotated[
+        Source | Iterable[Source],
+        Argument(
+            "the harnesses, or ruflo's memory.db or its export", list[str], metavar="SOURCE", reads="source"
+        ),
+    ],
     *,
     store: StoreLike = None,
     progress: Callable[[Indexed], object] | None = None,
@@ -82,6 +88,18 @@ def index(
 
             prepare(target)
     return report
+
+
+COMMAND = Command(
+    index,
+    "Add harnesses to the store. What has not changed is skipped; a bad source is named, and the rest go on.",
+    Tool(
+        "Add harnesses to the store, for search, recommend, fleet and graph. It deletes nothing, and skips "
+        "what has not changed. A source that cannot be read is listed in `failed`, and the rest go on.",
+        keys={"added": "integer", "updated": "integer", "unchanged": "integer", "failed": "array"},
+        writes=True,
+    ),
+)
 
 
 def _if_known(store: Store, failure: Failure) -> Entry | Failure:

@@ -2,9 +2,10 @@
 
 import builtins
 from itertools import islice
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from homolog.model.arguments import positive
+from homolog.model.command import Argument, Command, Tool
 from homolog.model.harness import Json
 from homolog.store import records
 from homolog.store.database import StoreLike, opened
@@ -32,11 +33,28 @@ class Listing(NamedTuple):
         return {"store": self.store, "total": self.total, "harnesses": listed}
 
 
-def list(name: str | None = None, *, limit: int | None = None, store: StoreLike = None) -> Listing:
+def list(
+    name: Annotated[
+        str | None, Argument("only the harness with this name or key, and its records", metavar="NAME")
+    ] = None,
+    *,
+    limit: Annotated[int | None, Argument("only the first so many harnesses", int, metavar="N")] = None,
+    store: StoreLike = None,
+) -> Listing:
     """List the stored harnesses by name, each with its records; or only the one with this name or key."""
     with opened(store) as source, source.reading():
         found = records.newest(source) if name is None else [lookup(source, name.removeprefix("store:"))]
-        wanted = islice(found, None if limit is None else positive("--limit", limit))
+        wanted = islice(found, None if limit is None else positive("limit", limit))
         histories = [records.history(source, harness=record.harness) for record in wanted]
         listed = [Listed(history[0], history) for history in histories]
         return Listing(source.path, records.size(source), listed, name is not None)
+
+
+COMMAND = Command(
+    list,
+    "List the stored harnesses, or the records of one, newest first.",
+    Tool(
+        "List the stored harnesses, each with its records. A name or key then serves as store:NAME.",
+        keys={"total": "integer", "harnesses": "array"},
+    ),
+)

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from homolog.fleets.delta import Delta, delta
 from homolog.fleets.purpose import telling_words
@@ -11,7 +11,8 @@ from homolog.fleets.suitability import Found, Wish, description_words, language_
 from homolog.indexes import nearest
 from homolog.indexes.nearest import Near
 from homolog.model.arguments import positive
-from homolog.model.errors import LimitError, SourceError, UnreadableFileError, UsageError
+from homolog.model.command import Argument, Command, Tool
+from homolog.model.errors import Keyword, LimitError, SourceError, UnreadableFileError, UsageError
 from homolog.model.harness import Harness, Json
 from homolog.model.inventory import Inventory
 from homolog.ops.search import own_entries
@@ -78,14 +79,26 @@ class Recommendation(NamedTuple):
 
 
 def recommend(
-    source: Source | None = None, *, text: str | None = None, top: int = 5, store: StoreLike = None
+    source: Annotated[
+        Source | None,
+        Argument(
+            "the repository, with or without a harness",
+            metavar="SOURCE",
+            reads="source",
+            otherwise="., unless there is a description",
+        ),
+    ] = None,
+    *,
+    text: Annotated[str | None, Argument("what the harness should do", metavar="WORDS")] = None,
+    top: Annotated[int, Argument("how many candidates", int, metavar="K")] = 5,
+    store: StoreLike = None,
 ) -> Recommendation:
     """Rank the stored harnesses for a repository, which need have no harness, for a description, or both."""
-    top = positive("--top", top)
+    top = positive("top", top)
     if source is None and text is None:
         source = "."
     if not isinstance(text, str | None) or (text is not None and not text.strip()):
-        raise UsageError("--text has no word to search for; say what the harness should do")
+        raise UsageError(Keyword("text"), " has no word to search for; say what the harness should do")
     with opened(store) as stored:
         home, readme = (None, []) if source is None else _read(source, stored)
         ours = home.inventory if home else None
@@ -93,7 +106,9 @@ def recommend(
             raise SourceError(f"{home.name} is a bare fingerprint, which says nothing of its repository")
         has_evidence = ours and (ours.repository.languages or ours.prompts or readme)
         if home and not (has_evidence or text):
-            raise SourceError(f"{home.name} has no code, README or harness to go by; describe it with --text")
+            raise SourceError(
+                f"{home.name} has no code, README or harness to go by; describe it with ", Keyword("text")
+            )
         wish = Wish(ours.repository if ours and has_evidence else None, description_words(text or ""))
         with stored.reading():
             if not nearest.with_text(stored):
@@ -118,6 +133,17 @@ def recommend(
         change,
         list(_warnings(wish, candidates)),
     )
+
+
+COMMAND = Command(
+    recommend,
+    "Suggest the stored harnesses that suit a repository or a description, and the least change to adopt one.",
+    Tool(
+        "Suggest the stored harnesses that suit a repository, a description or both, each with a confidence, "
+        "and the least change that would adopt the best.",
+        keys={"candidates": "array"},
+    ),
+)
 
 
 def _read(source: Source, store: Store) -> tuple[Harness, list[str]]:

@@ -1,8 +1,9 @@
 """Deleting harnesses, or single records, from the store."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from homolog.model.command import Argument, Command
 from homolog.model.errors import UsageError
 from homolog.model.harness import Json
 from homolog.store import records
@@ -20,7 +21,13 @@ class Removal(NamedTuple):
         return {"removed": self.removed, "records": self.records}
 
 
-def remove(names: str | Iterable[str], *, store: StoreLike = None) -> Removal:
+def remove(
+    names: Annotated[
+        str | Iterable[str], Argument("a name or key that `homolog list` shows", list[str], metavar="NAME")
+    ],
+    *,
+    store: StoreLike = None,
+) -> Removal:
     """Delete each named harness with all its records; a key deletes that record alone.
 
     If any of them is not in the store, nothing is deleted.
@@ -37,6 +44,13 @@ def remove(names: str | Iterable[str], *, store: StoreLike = None) -> Removal:
             doomed = {record for name in given for record in _meant(target, name)}
             delete(target, sorted(doomed))
     return Removal(list(dict.fromkeys(given)), len(doomed))
+
+
+COMMAND = Command(
+    remove,
+    "Delete harnesses from the store, with all their records. A record's key deletes that record alone.",
+    tool=None,
+)
 
 
 def _meant(store: Store, name_or_key: str) -> list[Record]:

@@ -1,12 +1,13 @@
 """Which stored harnesses are nearest to this one, or to this description?"""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from homolog.formula import DIGITS, Weights, overall, profile, verdict_for
 from homolog.indexes import nearest
-from homolog.model.arguments import WeightsLike, positive, scaled_weights
-from homolog.model.errors import SourceError, UsageError
+from homolog.model.arguments import WEIGHTS, WeightsLike, positive, scaled_weights
+from homolog.model.command import Argument, Command, Tool
+from homolog.model.errors import Keyword, SourceError, UsageError
 from homolog.model.harness import Harness, Json
 from homolog.sources.source import Source, locate, resolve
 from homolog.store import records
@@ -48,12 +49,21 @@ class Search(NamedTuple):
 
 
 def search(
-    source: Source | None = None,
+    source: Annotated[
+        Source | None, Argument("the harness to search by", metavar="SOURCE", reads="source")
+    ] = None,
     *,
-    text: str | None = None,
-    top: int = 10,
-    by: str | None = None,
-    weights: WeightsLike = None,
+    text: Annotated[str | None, Argument("a description to search by instead", metavar="WORDS")] = None,
+    top: Annotated[int, Argument("how many results", int, metavar="K")] = 10,
+    by: Annotated[
+        str | None,
+        Argument(
+            "genome ranks by the formula, and content by what a harness says",
+            choices=("genome", "content"),
+            otherwise="content, for a harness with text",
+        ),
+    ] = None,
+    weights: Annotated[WeightsLike, WEIGHTS] = None,
     store: StoreLike = None,
 ) -> Search:
     """Rank the stored harnesses against a harness, leaving out its own entry, or against a description.
@@ -61,16 +71,19 @@ def search(
     `by` is "genome", the exact ranking under the formula, or "content". The default is content when the
     harness and the store have text and no `weights` are given.
     """
-    top, scaled = positive("--top", top), scaled_weights(weights)
+    top, scaled = positive("top", top), scaled_weights(weights)
     if (source is None) == (text is None):
-        raise UsageError(
-            'give either a harness or a description: homolog search ./api, or --text "review code"'
-        )
+        raise UsageError("give either a harness or a description, as in ", Keyword("text", "review code"))
     if by not in (None, "genome", "content"):
-        raise UsageError(f"--by takes genome or content, not {by!r}")
+        raise UsageError(Keyword("by"), f" takes genome or content, not {by!r}")
     if text is not None and (by == "genome" or weights is not None):
         raise UsageError(
-            "a description has no fingerprint, so --text takes neither --by genome nor --weights"
+            "a description has no fingerprint, so ",
+            Keyword("text"),
+            " takes neither ",
+            Keyword("by", "genome"),
+            " nor ",
+            Keyword("weights"),
         )
     with opened(store) as stored:
         harness = None if source is None else resolve(source, store=stored)
@@ -83,6 +96,16 @@ def search(
                 by = "content"
             rank = _by_content if by == "content" else _by_genome
             return rank(stored, harness, own_entries(stored, source, harness), scaled, top)
+
+
+COMMAND = Command(
+    search,
+    "Find the stored harnesses nearest to one, or to a description, and say why each is near.",
+    Tool(
+        "Find the stored harnesses nearest to one harness, or to a description, and say why each is near.",
+        keys={"results": "array", "warnings": "array"},
+    ),
+)
 
 
 def own_entries(store: Store, source: Source, harness: Harness) -> list[int]:
@@ -114,7 +137,9 @@ def _by_genome(store: Store, harness: Harness, own: list[int], weights: Weights,
 
 def _by_content(store: Store, harness: Harness, own: list[int], weights: Weights, top: int) -> Search:
     if not harness.inventory:
-        raise UsageError(f"{harness.name} is a fingerprint without text; search it --by genome")
+        raise UsageError(
+            f"{harness.name} is a fingerprint without text; search it with ", Keyword("by", "genome")
+        )
     ours = profile(*harness.fingerprint)
     hits = []
     for record, score, why in nearest.by_content(store, harness.inventory, top, own):
@@ -155,7 +180,7 @@ def _by_text(store: Store, text: str, top: int) -> Search:
     from homolog.text.terms import words
 
     if not (wanted := dict.fromkeys(words(text), 1.0)):
-        raise UsageError("--text has no word to search for; say what the harness should do")
+        raise UsageError(Keyword("text"), " has no word to search for; say what the harness should do")
     hits = [
         Hit(record.name, record.key, record.source, round(score, DIGITS), None, why, False, False)
         for record, score, why in nearest.by_words(store, wanted, top)
@@ -166,5 +191,7 @@ def _by_text(store: Store, text: str, top: int) -> Search:
 def _without_text(store: Store) -> list[str]:
     total = records.size(store)
     if bare := total - nearest.with_text(store):
-        return [f"{bare:,} of the {total:,} stored harnesses have no text; only --by genome finds those"]
+        return [
+            f"{bare:,} of the {total:,} stored harnesses have no text; only a search by genome finds those"
+        ]
     return []

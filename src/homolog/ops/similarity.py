@@ -1,10 +1,11 @@
 """How alike are two harnesses, and why?"""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from homolog.formula import DIGITS, Components, Dimension, Weights, compare, profile, verdict_for
-from homolog.model.arguments import WeightsLike, scaled_weights, threshold
+from homolog.model.arguments import WEIGHTS, WeightsLike, scaled_weights, threshold
 from homolog.model.clock import timestamp
+from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import SourceError, UsageError
 from homolog.model.harness import Harness, Json
 from homolog.sources.source import Source, resolve
@@ -61,11 +62,14 @@ class Similarity(NamedTuple):
 
 
 def similarity(
-    a: Source,
-    b: Source,
+    a: Annotated[Source, Argument("the first harness", reads="source", paired=True)],
+    b: Annotated[Source, Argument("the second harness", reads="source", paired=True)],
     *,
-    weights: WeightsLike = None,
-    alert_below: float | str | None = None,
+    weights: Annotated[WeightsLike, WEIGHTS] = None,
+    alert_below: Annotated[
+        float | str | None,
+        Argument("alert if the overall score is below this, from 0 to 1", float, metavar="N"),
+    ] = None,
     store: Any = None,
 ) -> Similarity:
     """Compare two harnesses by shape (`overall`) and by what they share (`content`).
@@ -73,13 +77,33 @@ def similarity(
     With `alert_below`, `passed` says whether `overall` reaches it. A degraded result then raises,
     because no gate may pass on it.
     """
-    scaled, floor = scaled_weights(weights), threshold("--alert-below", alert_below)
+    scaled, floor = scaled_weights(weights), threshold("alert_below", alert_below)
     if a == b == "-":
         raise UsageError("only one of the two harnesses can come from standard input")
     result = compare_harnesses(resolve(a, store=store), resolve(b, store=store), scaled)
     if floor is not None and result.degraded:
         raise SourceError(f"cannot gate on a degraded result: {'; '.join(result.warnings)}")
     return result._replace(alert_below=floor)
+
+
+COMMAND = Command(
+    similarity,
+    "Say how alike two harnesses are: in shape, by their fingerprints, and in the content that they share.\n\n"
+    "An alert is exit 1.",
+    Tool(
+        "Compare two harnesses. `content.relation` says whether one was copied from the other. `overall` and "
+        "`verdict` say only whether they have the same shape, which unrelated harnesses can.",
+        keys={
+            "overall": "number",
+            "verdict": "string",
+            "components": "object",
+            "perDimension": "object",
+            "content": ["object", "null"],
+            "degraded": "boolean",
+            "warnings": "array",
+        },
+    ),
+)
 
 
 def compare_harnesses(a: Harness, b: Harness, weights: Weights | None = None) -> Similarity:

@@ -1,11 +1,10 @@
-"""The capability graph for other tools: Mermaid, DOT, GraphML and a page."""
-
-from collections.abc import Iterator
+"""The capability graph for other tools: Mermaid, DOT and GraphML."""
 
 from homolog.ops.graph import Graph
 from homolog.render.blocks import count, visible
 from homolog.render.mermaid import label
-from homolog.render.views.graph import SHOWN, duplicate_entry, sentence
+
+SHOWN = 15
 
 # Mermaid refuses a diagram with more than 500 edges or 50,000 characters.
 _MERMAID_EDGES = 500
@@ -82,40 +81,6 @@ def to_graphml(result: Graph) -> str:
         network.add_node(f"n{number}", **{key: visible(value) for key, value in node.items()})
     network.add_edges_from((numbers[a], numbers[b], {"kind": kind}) for a, b, kind in result.edges())
     return "\n".join(networkx.generate_graphml(network, named_key_ids=True)) + "\n"
-
-
-def to_page(result: Graph) -> str:
-    from homolog.render.html import page
-
-    return page(
-        "graph",
-        "Capabilities",
-        data=list(_page_rows(result)),
-        lead=sentence(result),
-        undescribed=result.undescribed,
-        failed=result.failed,
-    )
-
-
-def _page_rows(result: Graph) -> Iterator[dict[str, object]]:
-    twins: dict[str, str] = {}
-    for duplicate in result.duplicates:
-        mark, names, _ = duplicate_entry(duplicate)
-        twins |= dict.fromkeys((member.id for member in duplicate.members), f"{mark.text}: {names}")
-    for found in result.capabilities:
-        yield {
-            "label": visible(found.label),
-            "summary": visible(found.summary),
-            "terms": list(map(visible, found.terms)),
-            "harnesses": len(found.harnesses),
-            "members": [
-                [
-                    *map(visible, (m.harness, m.kind, m.name, m.path, twins.get(m.id, ""))),
-                    list(map(visible, m.servers)),
-                ]
-                for m in found.members
-            ],
-        }
 
 
 def _short(text: str) -> str:

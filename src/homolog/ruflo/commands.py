@@ -2,30 +2,36 @@
 
 from collections.abc import Mapping
 from importlib import import_module
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from homolog.mcp.table import Argument
 from homolog.model.clock import timestamp
-from homolog.model.errors import HomologError
+from homolog.model.command import Argument, accepted_by
+from homolog.model.errors import HomologError, Spelling
 from homolog.model.harness import Json
+from homolog.model.severity import GATE_LEVELS
 
 
 class Command(NamedTuple):
     name: str
     module: str  # It has a function of the command's name, whose parameters follow the flags.
     summary: str
-    arguments: tuple[Argument, ...]
+    arguments: tuple[Argument, ...]  # Each has ruflo's name for it in a tool, and ruflo's flag.
     heading: Mapping[str, str] = {}  # The keys that every answer starts with, a failure too.
     writes: bool = False
 
-    def run(self, given: Mapping[str, Any], store: Any) -> tuple[Json, int]:
-        """Return the command's JSON and its exit status."""
-        function = getattr(import_module(f"homolog.ruflo.{self.module}"), _identifier(self.name))
+    def run(self, given: Mapping[str, Any], store: Any, spell: Spelling) -> tuple[Json, int]:
+        """Return the command's JSON and its exit status. `spell` writes the arguments that an error names."""
+        function = getattr(import_module(f"homolog.ruflo.{self.module}"), self.name.replace("-", "_"))
+        keywords = {
+            keyword_of(argument): given.get(argument.name, argument.default) for argument in self.arguments
+        }
         try:
-            answer = function(**{_identifier(a.flag): given.get(a.name) for a in self.arguments}, store=store)
+            answer = function(**accepted_by(function, {**keywords, "store": store}))
         except HomologError as error:
-            return self.failure(str(error)), 2
-        return {**self.heading, **answer}, int(bool(answer.get("alert") and answer["alert"]["triggered"]))
+            return self.failure(error.message(spell)), 2
+        alert = answer.get("alert")
+        status = 1 if alert and alert["triggered"] else 0
+        return {**self.heading, **answer}, status
 
     def failure(self, reason: str) -> Json:
         return {
@@ -37,25 +43,37 @@ class Command(NamedTuple):
         }
 
 
-def _identifier(word: str) -> str:
-    return word.lstrip("-").replace("-", "_")
+def keyword_of(argument: Argument) -> str:
+    """Name the parameter that takes an argument: `fail_on` for `--fail-on`."""
+    return argument.flag.removeprefix("--").replace("-", "_")
 
 
-def _input(name: str, flag: str, about: str, file_flag: str = "") -> tuple[Argument, Argument]:
-    return (
-        Argument(f"{name}File", str, f"{about}, as a JSON file", file_flag or flag, reads="source"),
-        Argument(f"{name}Key", str, f"{about}, by its key in the store; a file outranks it", f"{flag}-key"),
-    )
+def _option(name: str, flag: str, about: str, kind: type = str, default: Any = None) -> Argument:
+    metavar = "VALUE" if kind is str else "N"
+    return Argument(about, kind, metavar=metavar, flag=flag, name=name, default=default)
 
 
 def _switch(name: str, flag: str, about: str) -> Argument:
-    return Argument(name, bool, about, flag, False)
+    return _option(name, flag, about, bool, default=False)
 
 
-_PATH = Argument("path", str, "the folder to read", "--path", ".", "source")
+def _level(
+    name: str, flag: str, about: str, choices: tuple[str, ...], default: str | None = None
+) -> Argument:
+    return _option(name, flag, about, default=default)._replace(choices=choices)
+
+
+def _input(name: str, flag: str, about: str, file_flag: str = "") -> tuple[Argument, Argument]:
+    file = _option(f"{name}File", file_flag or flag, f"{about}, as a JSON file")
+    key = _option(f"{name}Key", f"{flag}-key", f"{about}, by its key in the store; a file outranks it")
+    return file._replace(reads="source"), key
+
+
+_PATH = _option("path", "--path", "the folder to read", default=".")._replace(reads="source")
 _DRY_RUN = _switch("dryRun", "--dry-run", "store nothing")
 _AGE = "this age, such as 12h, 7d, 2w or 1m"
-_Level = Literal["clean", "low", "medium", "high"]
+_WORST = ("clean", *GATE_LEVELS)
+_SEVERITIES = ("info", "low", "medium", "warn", "high", "error", "critical")
 
 _ROWS = (
     Command(
@@ -66,7 +84,7 @@ _ROWS = (
             *_input("a", "--a", "the first fingerprint"),
             *_input("b", "--b", "the second fingerprint"),
             _switch("perDimension", "--per-dimension", "show all 14 dimensions"),
-            Argument("alertBelow", float, "alert if the score is below this, from 0 to 1", "--alert-below"),
+            _option("alertBelow", "--alert-below", "alert if the score is below this, from 0 to 1", float),
         ),
         {"adr": "ADR-152", "skill": "harness-similarity"},
     ),
@@ -76,9 +94,7 @@ _ROWS = (
         "Describe a repository's type, roles and risk",
         (
             _PATH,
-            Argument(
-                "alertOnRiskAbove", float, "alert above this risk, from 0 to 1", "--alert-on-risk-above"
-            ),
+            _option("alertOnRiskAbove", "--alert-on-risk-above", "alert above this risk, from 0 to 1", float),
         ),
     ),
     Command(
@@ -87,7 +103,7 @@ _ROWS = (
         "Score a harness's fit, coverage, safety and cost",
         (
             _PATH,
-            Argument("alertOnFitBelow", float, "alert below this fit, from 0 to 100", "--alert-on-fit-below"),
+            _option("alertOnFitBelow", "--alert-on-fit-below", "alert below this fit, from 0 to 100", float),
         ),
     ),
     Command(
@@ -96,13 +112,7 @@ _ROWS = (
         "List the findings in a harness's servers, permissions and hooks",
         (
             _PATH,
-            Argument(
-                "failOn",
-                Literal["low", "medium", "high"],
-                "alert from low, medium or high",
-                "--fail-on",
-                "high",
-            ),
+            _level("failOn", "--fail-on", "alert from low, medium or high", GATE_LEVELS, default="high"),
         ),
     ),
     Command(
@@ -111,8 +121,12 @@ _ROWS = (
         "Say whether the agent can reach the shell, the network, files and secrets",
         (
             _PATH,
-            Argument(
-                "failOn", _Level, "alert from low, medium or high; clean never does", "--fail-on", "high"
+            _level(
+                "failOn",
+                "--fail-on",
+                "alert from low, medium or high; clean never does",
+                _WORST,
+                default="high",
             ),
         ),
     ),
@@ -123,7 +137,7 @@ _ROWS = (
         (
             _PATH,
             _DRY_RUN,
-            Argument("alertOnWorst", _Level, "alert from low, medium or high", "--alert-on-worst"),
+            _level("alertOnWorst", "--alert-on-worst", "alert from low, medium or high", _WORST),
         ),
         writes=True,
     ),
@@ -132,8 +146,8 @@ _ROWS = (
         "trends",
         "List the stored audits, newest first",
         (
-            Argument("limit", int, "how many to list", "--limit", 20),
-            Argument("since", str, f"only those younger than {_AGE}", "--since"),
+            _option("limit", "--limit", "how many to list", int, default=20),
+            _option("since", "--since", f"only those younger than {_AGE}"),
         ),
     ),
     Command(
@@ -144,11 +158,11 @@ _ROWS = (
             *_input("baseline", "--baseline", "the earlier audit"),
             *_input("current", "--current", "the later audit"),
             _switch("alertOnWorsening", "--alert-on-worsening", "alert if the worst severity rose"),
-            Argument(
+            _option(
                 "alertOnDistanceBelow",
-                float,
-                "alert on that too, and below this similarity, from 0 to 1",
                 "--alert-on-distance-below",
+                "alert on that too, and below this similarity, from 0 to 1",
+                float,
             ),
         ),
     ),
@@ -158,14 +172,16 @@ _ROWS = (
         "Check a folder against its last stored audit, and store it if it passes",
         (
             _PATH,
-            Argument("baselineSince", str, f"take only a baseline younger than {_AGE}", "--baseline-since"),
+            _option("baselineSince", "--baseline-since", f"take only a baseline younger than {_AGE}"),
             *_input("baseline", "--baseline", "another baseline", "--baseline-file"),
-            Argument("threshold", float, "alert below this similarity, from 0 to 1", "--threshold", 0.95),
-            Argument(
+            _option(
+                "threshold", "--threshold", "alert below this similarity, from 0 to 1", float, default=0.95
+            ),
+            _level(
                 "alertOnNewSeverity",
-                Literal["info", "low", "medium", "warn", "high", "error", "critical"],
-                "alert on a new finding of this severity or worse",
                 "--alert-on-new-severity",
+                "alert on a new finding of this severity or worse",
+                _SEVERITIES,
             ),
             _DRY_RUN,
         ),

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from homolog.model.errors import UsageError
+from homolog.model.errors import Keyword, UsageError
 from homolog.model.harness import Json
 from homolog.ops import similarity as operation
 from homolog.ruflo.levels import alert
@@ -18,7 +18,7 @@ def similarity(
     alert_below: float | None,
     store: Any,
 ) -> Json:
-    (label_a, first), (label_b, second) = _side("--a", a, a_key, store), _side("--b", b, b_key, store)
+    (label_a, first), (label_b, second) = _side("a", a, a_key, store), _side("b", b, b_key, store)
     result = operation.similarity(first, second, alert_below=alert_below, store=store)
     answer = {"inputs": {"a": label_a, "b": label_b}, **result.to_json()}
     for key in ("a", "b") if per_dimension else ("a", "b", "perDimension"):
@@ -31,12 +31,12 @@ def similarity(
     return answer
 
 
-def _side(flag: str, file: str | None, key: str | None, store: Any) -> tuple[str, Source]:
+def _side(side: str, file: str | None, key: str | None, store: Any) -> tuple[str, Source]:
     """A file outranks a key."""
     if file is not None:
         return file, file
     if key is None:
-        raise UsageError(f"{flag} or {flag}-key is required")
+        raise UsageError(Keyword(side), " or ", Keyword(f"{side}_key"), " is required")
     from homolog.store.harnesses import from_store
 
     return f"mem:{key}", from_store(key, store)

@@ -2,15 +2,15 @@
 
 from collections.abc import Collection
 
-from homolog.model.errors import UsageError
+from homolog.model.errors import Keyword, UsageError
 from homolog.model.harness import Json
 
 RANKS = {"clean": 0, "info": 0, "low": 1, "medium": 2, "warn": 2, "high": 3, "error": 3, "critical": 4}
 
 
-def level(flag: str, name: str, known: Collection[str] = RANKS) -> str:
+def level(keyword: str, name: str, known: Collection[str] = RANKS) -> str:
     if name.lower() not in known:
-        raise UsageError(f"{flag} must be one of {', '.join(known)}, not {name!r}")
+        raise UsageError(Keyword(keyword), f" must be one of {', '.join(known)}, not {name!r}")
     return name.lower()
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from homolog.model.arguments import threshold
 from homolog.model.clock import now, timestamp
-from homolog.model.errors import SourceError
+from homolog.model.errors import Keyword, SourceError
 from homolog.model.harness import Json
 from homolog.model.severity import GATE_LEVELS
 from homolog.ruflo import shapes
@@ -18,14 +18,14 @@ def read(path: str) -> Scan:
     """Read a folder. ruflo describes repositories, so one without a harness has an answer too."""
     started = now()
     if not os.path.isdir(path):
-        raise SourceError(f"--path {path}: no such folder")
+        raise SourceError(Keyword("path"), f" {path}: no such folder")
     harness = resolve(path, allow_empty=True)
     assert harness.inventory
     return Scan(path, harness, harness.inventory, started)
 
 
-def genome(path: str, alert_on_risk_above: float | None, store: Any) -> Json:
-    most = threshold("--alert-on-risk-above", alert_on_risk_above)
+def genome(path: str, alert_on_risk_above: float | None) -> Json:
+    most = threshold("alert_on_risk_above", alert_on_risk_above)
     scan = read(path)
     verdict, status = shapes.readiness(scan)
     answer = {**shapes.genome(scan), "path": path, **_times(scan)}
@@ -38,11 +38,11 @@ def genome(path: str, alert_on_risk_above: float | None, store: Any) -> Json:
     return answer
 
 
-def score(path: str, alert_on_fit_below: float | None, store: Any) -> Json:
-    least = threshold("--alert-on-fit-below", alert_on_fit_below, top=100)
+def score(path: str, alert_on_fit_below: float | None) -> Json:
+    least = threshold("alert_on_fit_below", alert_on_fit_below, top=100)
     scan = read(path)
     if not os.listdir(path):
-        raise SourceError(f"--path {path}: the folder is empty")
+        raise SourceError(Keyword("path"), f" {path}: the folder is empty")
     answer = shapes.score(scan) | _times(scan)
     if least is not None:
         fit = answer["harnessFit"]
@@ -52,8 +52,8 @@ def score(path: str, alert_on_fit_below: float | None, store: Any) -> Json:
     return answer
 
 
-def mcp_scan(path: str, fail_on: str, store: Any) -> Json:
-    gate = level("--fail-on", fail_on, GATE_LEVELS)
+def mcp_scan(path: str, fail_on: str) -> Json:
+    gate = level("fail_on", fail_on, GATE_LEVELS)
     scan = read(path)
     answer = shapes.mcp_scan(scan)
     for entry in answer["findings"]:
@@ -65,8 +65,8 @@ def mcp_scan(path: str, fail_on: str, store: Any) -> Json:
     return answer | extra | _times(scan)
 
 
-def threat_model(path: str, fail_on: str, store: Any) -> Json:
-    gate = level("--fail-on", fail_on, ("clean", *GATE_LEVELS))
+def threat_model(path: str, fail_on: str) -> Json:
+    gate = level("fail_on", fail_on, ("clean", *GATE_LEVELS))
     scan = read(path)
     verdict = {**worst_alert("worst", scan.worst, gate), "worst": str(scan.worst)}
     return shapes.threat_model(scan) | _times(scan) | {"alert": verdict}
@@ -76,7 +76,7 @@ def oia_audit(path: str, dry_run: bool, alert_on_worst: str | None, store: Any) 
     from homolog.ruflo.snapshots import OWN_AUDIT, persist
     from homolog.store.audits import to_document
 
-    gate = None if alert_on_worst is None else level("--alert-on-worst", alert_on_worst)
+    gate = None if alert_on_worst is None else level("alert_on_worst", alert_on_worst)
     scan = read(path)
     record = shapes.record(scan)
     if gate:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from homolog.formula import profile
 from homolog.model.clock import now
-from homolog.model.errors import SourceError, UsageError
+from homolog.model.errors import Keyword, SourceError, UsageError
 from homolog.model.harness import Harness, Json
 from homolog.sources.imports import NAMESPACE
 from homolog.store import records
@@ -60,16 +60,18 @@ def stored(store: Store) -> Iterator[tuple[Record, Json]]:
             yield record, extra
 
 
-def cutoff(flag: str, age: str | None) -> float:
+def cutoff(keyword: str, age: str | None) -> float:
     """Turn an age such as 7d into the earliest moment that it covers."""
     if age is None:
         return 0
     if not re.fullmatch(r"[0-9]{1,9}[hdwm]", age):
-        raise UsageError(f"{flag} takes a number and h, d, w or m (30 days), such as 7d, not {age!r}")
+        raise UsageError(
+            Keyword(keyword), f" takes a number and h, d, w or m (30 days), such as 7d, not {age!r}"
+        )
     return now() - int(age[:-1]) * _HOURS[age[-1]] * 3600
 
 
-def load(flag: str, file: str | None, key: str | None, store: StoreLike) -> Snapshot:
+def load(keyword: str, file: str | None, key: str | None, store: StoreLike) -> Snapshot:
     """Load the audit that a pair of flags names. A file outranks a key."""
     if file is not None:
         snapshot = _from_file(file)
@@ -78,7 +80,7 @@ def load(flag: str, file: str | None, key: str | None, store: StoreLike) -> Snap
             record = lookup(source, key)
             snapshot = Snapshot(record.key, to_harness(source, record), records.extra(source, record) or {})
     else:
-        raise UsageError(f"{flag} or {flag}-key is required")
+        raise UsageError(Keyword(keyword), " or ", Keyword(f"{keyword}_key"), " is required")
     if snapshot.harness.worst is None:
         raise SourceError(f"{file or key}: not an audit; it has no `composite`, which `oia-audit` writes")
     return snapshot

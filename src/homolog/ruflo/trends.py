@@ -24,7 +24,7 @@ _MOST_FINDINGS = 20
 
 
 def audit_list(limit: int, since: str | None, store: StoreLike) -> Json:
-    limit, earliest = positive("--limit", limit), cutoff("--since", since)
+    limit, earliest = positive("limit", limit), cutoff("since", since)
     with opened(store) as source, source.reading():
         rows = [(record.stored_at, _row(record, audit)) for record, audit in stored(source)]
     matched = [row for stored_at, row in rows if stored_at >= earliest]
@@ -48,9 +48,9 @@ def audit_trend(
     alert_on_distance_below: float | None,
     store: StoreLike,
 ) -> Json:
-    floor = arguments.threshold("--alert-on-distance-below", alert_on_distance_below)
-    before = load("--baseline", baseline, baseline_key, store)
-    after = load("--current", current, current_key, store)
+    floor = arguments.threshold("alert_on_distance_below", alert_on_distance_below)
+    before = load("baseline", baseline, baseline_key, store)
+    after = load("current", current, current_key, store)
     _require_one_producer(before, after, "FOLDER")
     delta = _delta(before, after)
     reasons = _reasons(delta, floor)
@@ -79,17 +79,17 @@ def drift_from_history(
     from homolog.ruflo.scans import read
 
     floor, earliest = (
-        arguments.threshold("--threshold", threshold),
-        cutoff("--baseline-since", baseline_since),
+        arguments.threshold("threshold", threshold),
+        cutoff("baseline_since", baseline_since),
     )
     gate = None
     if alert_on_new_severity is not None:
-        gate = level("--alert-on-new-severity", alert_on_new_severity, list(RANKS)[1:])
+        gate = level("alert_on_new_severity", alert_on_new_severity, list(RANKS)[1:])
     scan = read(path)
     way = "file" if baseline_file is not None else "slow" if baseline_key is None else "key"
     key = _newest_key(path, earliest, store) if way == "slow" else baseline_key
     before, after = (
-        load("--baseline", baseline_file, key, store),
+        load("baseline", baseline_file, key, store),
         Snapshot("", scan.harness, shapes.record(scan)),
     )
     _require_one_producer(before, after, path)

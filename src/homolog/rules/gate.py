@@ -105,7 +105,7 @@ def _gate(document: dict[str, Any]) -> Gate:
             change_ids(str(entry.get("id", ""))), Acceptance(mask(reason), expires or None)
         )
     return Gate(
-        gate_level(document.get("fail-on", "medium")),
+        gate_level(document.get("fail-on", "medium"), "fail-on"),
         threshold("threshold", document.get("threshold")),
         accepted,
     )

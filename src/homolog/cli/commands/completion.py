@@ -13,8 +13,6 @@ from homolog.cli.main import load_command
 from homolog.cli.output import write
 from homolog.cli.parser import Parser
 
-EXAMPLE = "homolog completion bash"
-
 
 def configure(parser: Parser) -> None:
     parser.add_argument("shell", choices=("bash", "zsh", "fish"))

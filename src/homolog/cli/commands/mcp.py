@@ -8,8 +8,6 @@ from argparse import Namespace
 from homolog.cli.parser import Parser
 from homolog.model.errors import UsageError
 
-EXAMPLE = "homolog mcp --root ~/src"
-
 
 def configure(parser: Parser) -> None:
     parser.add_argument("--root", default=".", metavar="FOLDER", help="what the tools may read; default: .")

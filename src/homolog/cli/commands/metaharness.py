@@ -1,16 +1,12 @@
 """Run one of ruflo's nine `metaharness` commands, with its flags, JSON keys and exit codes."""
 
 from argparse import Namespace
-from typing import TYPE_CHECKING
 
-from homolog.cli.output import warn, write, write_json
-from homolog.cli.parser import Parser, did_you_mean
+from homolog.cli.commands import COMMANDS as HOMOLOG_COMMANDS
+from homolog.cli.output import warn, write, write_blocks, write_json
+from homolog.cli.parser import Parser, as_flag, did_you_mean
 from homolog.model.errors import UsageError
-
-if TYPE_CHECKING:
-    from homolog.ruflo.commands import Command
-
-EXAMPLE = "homolog metaharness mcp-scan --path . --fail-on high"
+from homolog.ruflo.commands import COMMANDS, Command
 
 
 def configure(parser: Parser) -> None:
@@ -19,43 +15,43 @@ def configure(parser: Parser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from homolog.ruflo.commands import COMMANDS
-
     name, *words = args.words or [""]
     if name in ("", "-h", "--help"):
-        rows = "".join(f"  {command.name:<20}{command.summary}\n" for command in COMMANDS.values())
-        write(f"usage: homolog metaharness COMMAND [options]\n\n{__doc__}\n\ncommands:\n{rows}")
-        write(f"\nexample:\n  {EXAMPLE}\n")
+        write(_overview())
         return 0 if name else 2
     if name not in COMMANDS:
         hint = did_you_mean(name, list(COMMANDS))
         raise UsageError(f"unknown command {name}{hint} (see `homolog metaharness --help`)")
-    options = vars(_parser(COMMANDS[name]).parse(words))
-    form, store = options.pop("format"), options.pop("store")
-    answer, status = COMMANDS[name].run(options, store)
+    options = _parser(COMMANDS[name]).parse(words)
+    given = {key: value for key, value in vars(options).items() if value is not None}
+    answer, status = COMMANDS[name].run(given, options.store, as_flag)
     for warning in answer.get("warnings", ()):
         warn(warning)
     if status == 2:
         warn(answer["reason"], "error")
-    if form == "json":
+    if options.format == "json":
         write_json(answer)
     elif status != 2:
-        from homolog.render.markdown import to_markdown
         from homolog.ruflo.view import view
 
-        write(to_markdown(view(name, answer)))
+        write_blocks(view(name, answer), "markdown")
     return status
 
 
-def _parser(command: "Command") -> Parser:
+def _overview() -> str:
+    rows = "".join(f"  {command.name:<20}{command.summary}\n" for command in COMMANDS.values())
+    return (
+        f"usage: homolog metaharness COMMAND [options]\n\n{__doc__}\n\n"
+        f"commands:\n{rows}\n"
+        f"example:\n  {HOMOLOG_COMMANDS['metaharness'].example}\n"
+    )
+
+
+def _parser(command: Command) -> Parser:
     parser = Parser(prog=f"homolog metaharness {command.name}", description=command.summary)
-    for name, kind, about, flag, default, _ in command.arguments:
-        if kind is bool:
-            parser.add_argument(flag, dest=name, action="store_true", help=about)
-            continue
-        about += "" if default is None else f"; default: {default}"
-        convert, value = (kind, "N") if kind in (int, float) else (str, "VALUE")
-        parser.add_argument(flag, dest=name, type=convert, default=default, metavar=value, help=about)
+    for argument in command.arguments:
+        # The command checks a level itself, because ruflo takes one in any case. Its paths are no sources.
+        parser.add(argument._replace(choices=(), reads=None))
     parser.add_argument("--format", choices=("table", "json"), default="table", help="default: table")
     parser.add_store()
     return parser

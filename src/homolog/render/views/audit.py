@@ -2,12 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Annotated
 
 from homolog.model.finding import Finding
 from homolog.model.harness import Json
 from homolog.model.inventory import Inventory, Skipped, place
 from homolog.ops.audit import Audit
 from homolog.render.blocks import SEVERITY_TONES, Block, Entries, Entry, Heading, Table, Text, count, some
+from homolog.render.views import (
+    ALL,
+    View,
+    gate_status,
+)
 from homolog.rules.catalogue import FINDINGS
 from homolog.rules.wording import host_name, shown, who
 from homolog.semantics.danger import danger
@@ -19,7 +25,7 @@ _EACH_RULE = 3
 _MOST_ROWS = 10
 
 
-def view(result: Audit, *, everything: bool = False) -> Iterator[Block]:
+def view(result: Audit, *, everything: Annotated[bool, ALL] = False) -> Iterator[Block]:
     harness, inventory = result.harness, result.harness.inventory
     yield Text(f"{harness.name}: {_summary(result)}", "strong")
     yield from (Text(f"Failed: {alert}.", "bad") for alert in result.alerts)
@@ -142,3 +148,6 @@ def _first(rows: list[tuple[str, str]], everything: bool) -> list[tuple[str, str
     if everything or len(rows) <= _MOST_ROWS:
         return rows
     return [*rows[:_MOST_ROWS], (f"and {len(rows) - _MOST_ROWS} more", "--all lists them")]
+
+
+VIEW = View(view, formats={"sarif": sarif}, status=gate_status)

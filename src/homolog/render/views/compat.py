@@ -7,6 +7,7 @@ from homolog.model.change import Change
 from homolog.model.inventory import place
 from homolog.ops.compat import Compat
 from homolog.render.blocks import Block, Entries, Entry, Heading, Text, count, some
+from homolog.render.views import View, gate_status, warnings_of
 from homolog.render.views.drift import change_entries
 from homolog.rules.compat import Clash, Unmet
 
@@ -76,3 +77,6 @@ def _gains(gains: list[Change]) -> Iterator[Block]:
 def _clash(clash: Clash) -> Entry:
     text = "is already there, word for word" if clash.identical else "has a name that is already taken"
     return Entry(Text("clash", "warn"), f"the {clash.kind} {clash.name} {text}", [clash.existing])
+
+
+VIEW = View(view, status=gate_status, notices=warnings_of)

@@ -1,6 +1,7 @@
 """What `drift` shows."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Annotated
 
 from homolog.model.change import Change
 from homolog.model.harness import Json
@@ -9,6 +10,12 @@ from homolog.model.severity import Severity
 from homolog.ops.drift import Drift
 from homolog.ops.similarity import compare_harnesses
 from homolog.render.blocks import SEVERITY_TONES, Block, Entries, Entry, Heading, Table, Text, count
+from homolog.render.views import (
+    ALL,
+    View,
+    gate_status,
+    warnings_of,
+)
 from homolog.rules.drift.catalogue import RULES
 from homolog.sources.source import path_in_repository
 
@@ -19,7 +26,7 @@ _HOW_TO_ACCEPT = (
 )
 
 
-def view(result: Drift, *, everything: bool = False) -> Iterator[Block]:
+def view(result: Drift, *, everything: Annotated[bool, ALL] = False) -> Iterator[Block]:
     base, failing = result.base, result.failing
     against = base.name + (
         f" ({base.commit[:8]})" if base.commit and base.commit[:8] not in base.name else ""
@@ -94,3 +101,6 @@ def _listed(changes: Sequence[Change], most: int | None, *, ids: bool) -> Iterat
     yield change_entries(changes[:most], ids=ids)
     if most and len(changes) > most:
         yield Text(f"And {len(changes) - most:,} more; --all lists them.", "quiet")
+
+
+VIEW = View(view, formats={"sarif": sarif}, status=gate_status, notices=warnings_of)

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from typing import Annotated
 
 from homolog.model.change import Change
 from homolog.model.severity import Severity
@@ -18,15 +19,23 @@ from homolog.render.blocks import (
     percent,
     some,
 )
+from homolog.render.views import (
+    ALL,
+    GATE_FIRED,
+    View,
+    completeness_status,
+    failures,
+)
 from homolog.render.views.drift import change_entries
 
 _EXPLAINED = 5  # Members whose widenings the short report spells out.
 _CHANGES = 3
 _ROWS = 50
 _NAMES = 4
+_ALL = ALL._replace(help="explain every member, and shorten no list")
 
 
-def view(result: Fleet, *, everything: bool = False) -> Iterator[Block]:
+def view(result: Fleet, *, everything: Annotated[bool, _ALL] = False) -> Iterator[Block]:
     rows, names = (sys.maxsize, sys.maxsize) if everything else (_ROWS, _NAMES)
     compared = [member for member in result.members if member.parts]
     yield from summary(result)
@@ -143,3 +152,23 @@ def _row(result: Fleet, member: Member) -> list[str | Text]:
         *(str(len(labels)) for labels in member.parts),
         allows_more(result, member),
     ]
+
+
+def _page(result: Fleet) -> str:
+    from homolog.render.views.fleet_page import to_page
+
+    return to_page(result)
+
+
+def _status(result: Fleet) -> int:
+    return GATE_FIRED if result.failing else completeness_status(result)
+
+
+VIEW = View(
+    view,
+    formats={"html": _page},
+    needs={"html": {"heat_map": True}},
+    status=_status,
+    notices=lambda result: failures(result.failed),
+    error=lambda result: result.reason,
+)

@@ -1,14 +1,24 @@
 """What `graph` shows."""
 
 from collections.abc import Iterator
+from typing import Annotated
 
+from homolog.model.arguments import positive
+from homolog.model.command import Argument
 from homolog.ops.graph import Capability, Duplicate, Graph
 from homolog.render.blocks import Block, Entries, Entry, Heading, Table, Text, count, some
+from homolog.render.graphs import SHOWN, to_dot, to_graphml, to_mermaid
+from homolog.render.views import (
+    View,
+    completeness_status,
+    failures,
+    warnings_of,
+)
 
-SHOWN = 15
+_TOP = Argument("how many to show in text and Mermaid", int, metavar="K", check=positive)
 
 
-def view(result: Graph, top: int = SHOWN) -> Iterator[Block]:
+def view(result: Graph, *, top: Annotated[int, _TOP] = SHOWN) -> Iterator[Block]:
     yield Text(sentence(result), "strong")
     shared = [found for found in result.capabilities if len(found.harnesses) > 1]
     unique = sorted(result.unique.items(), key=lambda entry: -len(entry[1]))
@@ -54,3 +64,17 @@ def _capability(found: Capability) -> Entry:
 
 def _part(top: int, total: int) -> str:
     return f" ({top:,} of {total:,})" if total > top else ""
+
+
+def _page(result: Graph) -> str:
+    from homolog.render.views.graph_page import to_page
+
+    return to_page(result)
+
+
+VIEW = View(
+    view,
+    formats={"mermaid": to_mermaid, "dot": to_dot, "graphml": to_graphml, "html": _page},
+    status=completeness_status,
+    notices=lambda result: [*failures(result.failed), *warnings_of(result)],
+)

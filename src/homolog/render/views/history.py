@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from homolog.ops.history import History, Revision
 from homolog.render.blocks import Block, Entries, Entry, Heading, Table, Text, count
+from homolog.render.views import View, warnings_of
 
 _LEVELS = "▁▂▃▄▅▆▇█"
 _CHART_WIDTH = 60
@@ -63,3 +64,6 @@ def _entry(revision: Revision) -> Entry:
     first, *others = (change.message for change in revision.widenings[:_MOST_WIDENINGS])
     rest = len(revision.widenings) - _MOST_WIDENINGS
     return Entry(Text(revision.commit[:8], "warn"), first, others + [f"And {rest} more."] * (rest > 0))
+
+
+VIEW = View(view, notices=warnings_of)

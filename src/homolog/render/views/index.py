@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from homolog.ops.index import Indexed
 from homolog.render.blocks import Block, Heading, Table, Text
+from homolog.render.views import View, completeness_status, failures
 
 _MOST_RENAMED = 20
 
@@ -22,3 +23,11 @@ def view(result: Indexed) -> Iterator[Block]:
 def tally(result: Indexed) -> str:
     failed = f", {len(result.failed):,} not indexed" if result.failed else ""
     return f"{result.added:,} added, {result.updated:,} updated, {result.unchanged:,} unchanged{failed}"
+
+
+VIEW = View(
+    view,
+    status=completeness_status,
+    notices=lambda result: failures(result.failed),
+    progress=lambda so_far: f"Indexing: {tally(so_far)}",
+)

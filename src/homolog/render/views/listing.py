@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from homolog.model.clock import timestamp
 from homolog.ops.listing import Listing
 from homolog.render.blocks import SEVERITY_TONES, Block, Table, Text, count
+from homolog.render.views import View
 from homolog.store.harnesses import HOW_TO_FILL
 from homolog.store.records import Record
 
@@ -37,3 +38,6 @@ def _when(record: Record) -> str:
 
 def _worst(record: Record) -> Text:
     return Text(record.worst or "-", SEVERITY_TONES.get(record.worst or "", "quiet"))
+
+
+VIEW = View(view)

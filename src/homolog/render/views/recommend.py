@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from homolog.fleets.delta import Delta
 from homolog.ops.recommend import Candidate, Recommendation
 from homolog.render.blocks import Block, Entries, Entry, Heading, Table, Text, Tone, some
+from homolog.render.views import View, warnings_of
 
 _TONES: dict[str, Tone] = {"high": "good", "medium": "warn", "low": "quiet"}
 _STEPS = {
@@ -54,3 +55,6 @@ def _steps(change: Delta) -> Iterator[tuple[str, str, str]]:
         for kind, names in getattr(change, step)._asdict().items():
             if names:
                 yield step, kind, some(names, 6) + remark
+
+
+VIEW = View(view, notices=warnings_of)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from homolog.ops.search import Hit, Search
 from homolog.render.blocks import Block, Entries, Entry, Text
+from homolog.render.views import View, warnings_of
 
 
 def view(result: Search) -> Iterator[Block]:
@@ -22,3 +23,6 @@ def _title(hit: Hit, result: Search) -> str:
     shape = hit.verdict if result.by == "genome" else f"shape {hit.overall:.4f}"
     marks = [mark for mark, applies in (("external", hit.external), ("degraded", hit.degraded)) if applies]
     return f"{hit.name}  ({', '.join([str(shape), *marks])})"
+
+
+VIEW = View(view, notices=warnings_of)

@@ -1,11 +1,17 @@
 """What `similarity` shows."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 from homolog.formula import CATEGORICAL, Dimension
+from homolog.model.command import Argument
 from homolog.ops.similarity import Similarity
 from homolog.render.blocks import VERDICT_TONES, Bars, Block, Heading, Table, Text, percent, some
+from homolog.render.views import (
+    Notice,
+    View,
+    gate_status,
+)
 
 if TYPE_CHECKING:
     from homolog.compare.content import Content, Split
@@ -19,7 +25,9 @@ _SHAPES = {
 _COSTLIEST = 4
 
 
-def view(result: Similarity, *, per_dimension: bool = False) -> Iterator[Block]:
+def view(
+    result: Similarity, *, per_dimension: Annotated[bool, Argument("show all 14 dimensions", bool)] = False
+) -> Iterator[Block]:
     yield Text(sentence(result), "strong")
     score = f"Shape {result.overall:.4f}: {result.verdict}" + (" (degraded)" if result.degraded else "")
     if result.alert_below is not None:
@@ -118,3 +126,10 @@ def _parts(content: "Content", names: tuple[str, str]) -> Iterator[tuple[str, st
         listed = [f"{kind}: {some(split[index], 2)}" for kind, split in _splits(content) if split[index]]
         if listed:
             yield state, str(sum(len(split[index]) for _, split in _splits(content))), "; ".join(listed)
+
+
+def _notices(result: Similarity) -> list[Notice]:
+    return [("warning", warning) for warning in result.warnings + result.unread]
+
+
+VIEW = View(view, formats={"mermaid": diagram}, status=gate_status, notices=_notices)
