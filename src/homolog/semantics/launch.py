@@ -1,25 +1,44 @@
-"""What a server's command fetches when it starts, and whether that can change from one start to the next."""
+"""What a command fetches when it starts, and whether that can change from one start to the next."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from homolog.syntax.shell import LAUNCHERS, parse, unwrap
+
 _FETCHERS = (
-    "npx",
-    "bunx",
-    "pnpx",
-    "uvx",
-    "pnpm dlx",
-    "yarn dlx",
-    "bun x",
-    "npm exec",
-    "pipx run",
-    "uv tool run",
-    "deno run",
+    ["npx"],
+    ["bunx"],
+    ["pnpx"],
+    ["uvx"],
+    ["pnpm", "dlx"],
+    ["yarn", "dlx"],
+    ["bun", "x"],
+    ["npm", "exec"],
+    ["pipx", "run"],
+    ["uv", "tool", "run"],
+    ["deno", "run"],
 )
+_CONTAINERS = (["docker", "run"], ["podman", "run"])
 _NAMES_PACKAGE = ("-p", "--package", "--from", "--spec")
 _TAKE_VALUES = ("--python", "--with", "--index-url", "--registry", "--cache")
 _CONTAINER_SWITCHES = ("--rm", "--init", "--interactive", "--tty", "--privileged", "--read-only", "--detach")
+_MOVING_TAGS = ("latest", "alpha", "beta", "next")
+
+_RELEASE = r"v?\d+\.\d+\.\d+[\w.+-]*|v?\d+\.\d+[\w.-]*"
+_DIGEST = r"(?:sha256:)?[0-9a-f]{7,}"
+_PACKAGE = r"""(?sx)
+    (?P<name>.+?)
+    (?:
+        (?: (?<![:/])@ | == | \# )  # An @ after a colon or a slash starts a scope, as in npm:@acme/db.
+        (?P<version>[^@/:]*)
+    )?
+"""
+_IMAGE = r"""(?sx)
+    (?P<name>.+?)
+    (?: : (?P<tag>[^:/@]+) )?
+    (?: @ (?P<digest>sha256:\w+) )?
+"""
 
 
 class Package(NamedTuple):
@@ -29,46 +48,68 @@ class Package(NamedTuple):
 
     @property
     def pinned(self) -> bool:
-        return (
-            re.fullmatch(r"v?\d+\.\d+\.\d+[\w.+-]*|(?:sha256:)?[0-9a-f]{7,}|v?\d+\.\d+[\w.-]*", self.version)
-            is not None
-        )
+        return bool(re.fullmatch(_RELEASE, self.version) or re.fullmatch(_DIGEST, self.version))
+
+    @property
+    def asks_for_newest(self) -> bool:
+        """Whether it names a tag that moves. With no version at all, a copy that is installed is used."""
+        return self.version in _MOVING_TAGS
 
 
 def fetched_package(command: Sequence[str]) -> Package | None:
-    words = [command[0].rpartition("/")[2].removesuffix(".cmd"), *command[1:]] if command else []
+    """Return the package or the image that a program and its arguments fetch."""
+    if not command:
+        return None
+    words = [command[0].rpartition("/")[2].removesuffix(".cmd"), *command[1:]]
     start = 2 if words[:2] == ["cmd", "/c"] else 0
-    if words[start : start + 2] in (["docker", "run"], ["podman", "run"]):
+    if words[start : start + 2] in _CONTAINERS:
         return _image(words, start + 2)
-    for fetcher in map(str.split, _FETCHERS):
+    for fetcher in _FETCHERS:
         if words[start : start + len(fetcher)] == fetcher:
             return _package(words, start + len(fetcher))
     return None
 
 
+def fetched_packages(line: str) -> list[Package]:
+    """Return what the commands of a line of shell fetch, each name and version once."""
+    if not any(program in line for program, *_ in (*_FETCHERS, *_CONTAINERS)):
+        return []
+    found: dict[tuple[str, str], Package] = {}
+    for command in parse(line).commands:
+        if package := fetched_package([word.value for word in unwrap(command.words, LAUNCHERS)]):
+            found.setdefault((package.name, package.version), package)
+    return list(found.values())
+
+
 def _package(words: list[str], start: int) -> Package | None:
-    for index, word in enumerate(words[start:], start):
-        flag, _, value = word.partition("=")
+    for position, word in enumerate(words[start:], start):
         if word in ("--no-install", "--no"):
             return None
-        if (word.startswith("-") and not (flag in _NAMES_PACKAGE and value)) or words[
-            index - 1
-        ] in _TAKE_VALUES:
+        if words[position - 1] in _TAKE_VALUES:
             continue
-        spec = value if word.startswith("-") else word
-        if spec.startswith((".", "/", "$", "~")):
-            return None
-        parts = re.fullmatch(r"(.+?)(?:(?:(?<![:/])@|==|#)([^@/:]*))?", spec, re.DOTALL)
-        return Package(index, parts[1], parts[2] or "") if parts else None
+        if not word.startswith("-"):
+            return _named_package(position, word)
+        option, _, value = word.partition("=")
+        if option in _NAMES_PACKAGE and value:
+            return _named_package(position, value)
     return None
+
+
+def _named_package(position: int, written: str) -> Package | None:
+    is_local = written.startswith((".", "/", "$", "~"))
+    parts = re.fullmatch(_PACKAGE, written)
+    if is_local or not parts:
+        return None
+    return Package(position, parts["name"], parts["version"] or "")
 
 
 def _image(words: list[str], start: int) -> Package | None:
-    is_value = False
-    for index, word in enumerate(words[start:], start):
-        if not is_value and not word.startswith("-"):
-            parts = re.fullmatch(r"(.+?)(?::([^:/@]+))?(?:@(sha256:\w+))?", word, re.DOTALL)
-            return Package(index, parts[1], parts[3] or parts[2] or "") if parts else None
-        is_switch = word in _CONTAINER_SWITCHES or re.fullmatch(r"-[itd]+", word)
-        is_value = not is_value and "=" not in word and not is_switch
-    return None
+    position = start
+    while position < len(words) and words[position].startswith("-"):
+        option = words[position]
+        stands_alone = "=" in option or option in _CONTAINER_SWITCHES or re.fullmatch(r"-[itd]+", option)
+        position += 1 if stands_alone else 2
+    parts = re.fullmatch(_IMAGE, words[position]) if position < len(words) else None
+    if not parts:
+        return None
+    return Package(position, parts["name"], parts["digest"] or parts["tag"] or "")

@@ -1,8 +1,8 @@
-"""What is known of command-line programs, as tables. `policy.shell` judges commands by them."""
+"""What is known of command-line programs, as tables. `semantics.shell` judges commands by them."""
 
 
-def _list(text: str) -> list[str]:
-    return [" ".join(entry.split()) for entry in text.split(",")]
+def _list(text: str) -> tuple[str, ...]:
+    return tuple(" ".join(entry.split()) for entry in text.split(","))
 
 
 def _each(programs: str, verbs: str) -> list[str]:
@@ -88,6 +88,8 @@ BENIGN = CHECKERS | frozenset(
         md5sum, shasum, sha256sum, xxd"""
     )
 )
+# Their quoted arguments are messages, patterns or data, and never commands.
+TAKE_TEXT = BENIGN | frozenset(_list("git, gh, sed, egrep, [[, case, for"))
 # With these first arguments a program only reports.
 ONLY_REPORTS = _list(
     "bash -n, sh -n, node --check, node -v, php -l, ruby -c, command -v, git clean -n, make -n"
