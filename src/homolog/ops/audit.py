@@ -1,23 +1,21 @@
 """What is a harness made of, what does it let the agent do, and what is wrong with it?"""
 
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from homolog.formula import NUMERIC, profile
 from homolog.model.arguments import threshold
+from homolog.model.brief import brief
 from homolog.model.clock import timestamp
 from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import Keyword, SourceError
 from homolog.model.finding import Finding
 from homolog.model.harness import Harness, Json
 from homolog.model.severity import GATE_LEVELS, Severity, gate_level
-from homolog.sources.source import Source, resolve
+from homolog.sources.source import Audited, Source, resolve
 
 
-class Audit(NamedTuple):
-    harness: Harness
-    alerts: tuple[str, ...]  # Why each gate that fired did.
-    saved: str | None  # The record's key in the store.
-    generated_at: str
+class Audit(Audited):
+    __slots__ = ()
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -30,6 +28,11 @@ class Audit(NamedTuple):
     @property
     def passed(self) -> bool:
         return not self.alerts
+
+    def __repr__(self) -> str:
+        return brief(
+            self, name=self.harness.name, passed=self.passed, findings=len(self.findings), worst=self.worst
+        )
 
     def to_json(self) -> Json:
         from homolog.store.audits import to_document

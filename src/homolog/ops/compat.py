@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, NamedTuple
 
+from homolog.model.brief import brief
 from homolog.model.change import Change
 from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import SourceError, UsageError
@@ -43,6 +44,11 @@ class Compat(NamedTuple):
     @property
     def passed(self) -> bool:
         return self.compatible
+
+    def __repr__(self) -> str:
+        return brief(
+            self, plugin=self.plugin, harness=self.harness, compatible=self.compatible, gains=len(self.gains)
+        )
 
     def to_json(self) -> Json:
         return {

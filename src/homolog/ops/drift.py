@@ -1,10 +1,11 @@
 """What can the agent do now that it could not before, and does that matter?"""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Annotated, Any, NamedTuple
 
 from homolog.model import arguments
+from homolog.model.brief import brief
 from homolog.model.change import Change
 from homolog.model.clock import timestamp
 from homolog.model.codec import dump
@@ -45,6 +46,16 @@ class Drift(NamedTuple):
     @property
     def skipped(self) -> tuple[Skipped, ...]:
         return self.current.inventory.skipped if self.current.inventory else ()
+
+    def __repr__(self) -> str:
+        return brief(
+            self,
+            base=self.base.name,
+            current=self.current.name,
+            passed=self.passed,
+            changes=len(self.changes),
+            failing=len(self.failing),
+        )
 
     def to_json(self) -> Json:
         sides = {"base": self.base, "current": self.current}
@@ -170,7 +181,7 @@ def _load_both(base: Source | None, current: Source | None, folder: str, store: 
 
 def _address(source: Source | None, folder: str) -> Address | None:
     """Locate a source. Here a bare revision, such as `main`, is one too."""
-    if source is None or isinstance(source, Harness | Mapping):
+    if not isinstance(source, str | os.PathLike):
         return None
     try:
         return locate(source)

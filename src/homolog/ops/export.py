@@ -7,6 +7,7 @@ from collections.abc import Generator
 from contextlib import closing, suppress
 from typing import IO, Annotated, NamedTuple
 
+from homolog.model.brief import brief
 from homolog.model.command import Argument, Command
 from homolog.model.errors import UsageError
 from homolog.model.harness import Json
@@ -17,6 +18,9 @@ from homolog.store.database import Store, StoreError, StoreLike, opened
 class Export(NamedTuple):
     output: str | None  # None for a stream.
     records: int
+
+    def __repr__(self) -> str:
+        return brief(self, output=self.output, records=self.records)
 
     def to_json(self) -> Json:
         return {"output": self.output, "records": self.records}

@@ -8,6 +8,7 @@ from homolog.compare.content import Content, compare_content
 from homolog.compare.parts import Part, Parts, compare_parts, parts_of
 from homolog.fleets.core import as_installed_in, common_core
 from homolog.formula import Weights, overall, profile, verdict_for
+from homolog.model.brief import brief
 from homolog.model.change import Change
 from homolog.model.clock import timestamp
 from homolog.model.command import Argument, Command, Tool
@@ -117,6 +118,15 @@ class Fleet(NamedTuple):
     @property
     def passed(self) -> bool:
         return self.fail_on is None or not (self.failing or self.degraded)
+
+    def __repr__(self) -> str:
+        return brief(
+            self,
+            members=len(self.members),
+            families=len(self.families),
+            passed=self.passed,
+            degraded=self.degraded,
+        )
 
     def to_json(self) -> Json:
         return {

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Annotated, NamedTuple
 
 from homolog.fleets.purpose import Purpose, Statement, purposes
+from homolog.model.brief import brief
 from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import Keyword, SourceError, UsageError
 from homolog.model.harness import Json
@@ -20,7 +21,7 @@ from homolog.text.terms import stem, words
 _SUMMARY = 240
 
 
-class Member(NamedTuple):
+class GraphMember(NamedTuple):
     """An agent, skill or command of one harness. The same one written for several hosts counts once."""
 
     harness: str
@@ -46,7 +47,7 @@ class Capability(NamedTuple):
     label: str
     summary: str  # How the description of its most typical member starts.
     terms: list[str]
-    members: list[Member]  # The most typical first.
+    members: list[GraphMember]  # The most typical first.
 
     @property
     def harnesses(self) -> list[str]:
@@ -66,7 +67,7 @@ class Duplicate(NamedTuple):
 
     capability: str | None  # Its id.
     identical: bool  # Whether their bodies are the same too, word for word.
-    members: list[Member]
+    members: list[GraphMember]
 
     @property
     def names(self) -> list[str]:
@@ -80,7 +81,7 @@ class Graph(NamedTuple):
     harnesses: list[Provider]
     capabilities: list[Capability]  # The most widely provided first.
     duplicates: list[Duplicate]
-    undescribed: list[Member]  # They do not say what they do, so they are in no capability.
+    undescribed: list[GraphMember]  # They do not say what they do, so they are in no capability.
     text: str | None  # The words that it was narrowed to.
     failed: list[Failure]
     warnings: list[str]
@@ -90,7 +91,7 @@ class Graph(NamedTuple):
         return bool(unread(self.failed))
 
     @property
-    def members(self) -> list[Member]:
+    def members(self) -> list[GraphMember]:
         return [member for found in self.capabilities for member in found.members] + self.undescribed
 
     @property
@@ -110,7 +111,7 @@ class Graph(NamedTuple):
         members = self.members
         for m in members:
             yield {"id": m.id, "kind": m.kind, "label": m.name, "harness": m.harness, "path": m.path}
-        users: list[Provider | Member] = [*self.harnesses, *members]
+        users: list[Provider | GraphMember] = [*self.harnesses, *members]
         for server in sorted({server for user in users for server in user.servers}):
             yield {"id": f"server:{server}", "kind": "server", "label": server}
 
@@ -123,6 +124,14 @@ class Graph(NamedTuple):
             yield from ((member.id, f"server:{server}", "uses") for server in member.servers)
         for found in self.capabilities:
             yield from ((member.id, found.id, "provides") for member in found.members)
+
+    def __repr__(self) -> str:
+        return brief(
+            self,
+            harnesses=len(self.harnesses),
+            capabilities=len(self.capabilities),
+            duplicates=len(self.duplicates),
+        )
 
     def to_json(self) -> Json:
         return {
@@ -161,7 +170,7 @@ def graph(
             Keyword("text"), ' has no word to look for; name a capability, such as "code review"'
         )
     providers = []
-    saying: dict[Statement, list[Member]] = defaultdict(list)
+    saying: dict[Statement, list[GraphMember]] = defaultdict(list)
     ids: set[str] = set()
     with population(sources, store=store, permit=permit) as given:
         for harness in given.harnesses():
@@ -192,7 +201,7 @@ COMMAND = Command(
 )
 
 
-def _members(harness: str, inventory: Inventory) -> Iterator[tuple[Statement, Member]]:
+def _members(harness: str, inventory: Inventory) -> Iterator[tuple[Statement, GraphMember]]:
     declared = {as_tool(server.name): server.name for server in inventory.servers}
     own = as_tool(f"plugin_{inventory.repository.plugin}_")
     approved, brought = defaultdict(set), defaultdict(set)
@@ -210,10 +219,10 @@ def _members(harness: str, inventory: Inventory) -> Iterator[tuple[Statement, Me
 
     first = {(prompt.role, prompt.description): prompt for prompt in reversed(inventory.roles)}
     for _, p in sorted(first.items()):
-        yield Statement.of(p), Member(harness, p.kind, p.name, p.path, p.digest, servers(p))
+        yield Statement.of(p), GraphMember(harness, p.kind, p.name, p.path, p.digest, servers(p))
 
 
-def _new_id(member: Member, taken: set[str]) -> str:
+def _new_id(member: GraphMember, taken: set[str]) -> str:
     """Name a node after its harness and itself, and after its file if two prompts there share a name."""
     found = f"{member.kind}:{member.harness}/{member.name}"
     while found in taken:
@@ -223,13 +232,13 @@ def _new_id(member: Member, taken: set[str]) -> str:
 
 
 def _group(
-    saying: dict[Statement, list[Member]], text: str | None
-) -> tuple[list[Capability], list[Duplicate], list[Member]]:
+    saying: dict[Statement, list[GraphMember]], text: str | None
+) -> tuple[list[Capability], list[Duplicate], list[GraphMember]]:
     statements = sorted(saying)
     makers = [saying[statement] for statement in statements]
     wanted = set(map(stem, words(text or "")))
 
-    def members(rows: Iterable[int]) -> list[Member]:
+    def members(rows: Iterable[int]) -> list[GraphMember]:
         return [member for row in rows for member in makers[row]]
 
     def rows(purpose: Purpose) -> list[int]:
@@ -263,7 +272,7 @@ def _group(
     )
 
 
-def _duplicate(capability_id: str | None, members: list[Member]) -> Duplicate:
+def _duplicate(capability_id: str | None, members: list[GraphMember]) -> Duplicate:
     return Duplicate(capability_id, len({member.digest for member in members}) == 1, members)
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple
 from homolog.formula import verdict_for
 from homolog.hosts.inventory import PATTERNS
 from homolog.model.arguments import positive
+from homolog.model.brief import brief
 from homolog.model.change import Change
 from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import LimitError, NoHarnessError, SourceError
@@ -58,6 +59,9 @@ class History(NamedTuple):
     name: str
     revisions: tuple[Revision, ...]  # The oldest first.
     warnings: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return brief(self, name=self.name, revisions=len(self.revisions))
 
     def to_json(self) -> Json:
         revisions = [revision.to_json() for revision in self.revisions]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from typing import Annotated, NamedTuple
 
+from homolog.model.brief import brief
 from homolog.model.command import Argument, Command, Tool
 from homolog.model.harness import Json
 from homolog.sources.intake import Failure, Permit, jobs, listed
@@ -31,6 +32,11 @@ class Indexed(NamedTuple):
         """Whether a source could not be read, or none held a harness."""
         stored = self.added + self.updated + self.unchanged
         return any(not (failure.empty and stored) for failure in self.failed)
+
+    def __repr__(self) -> str:
+        return brief(
+            self, added=self.added, updated=self.updated, unchanged=self.unchanged, failed=len(self.failed)
+        )
 
     def to_json(self) -> Json:
         return {

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Annotated, NamedTuple
 
 from homolog.model.arguments import positive
+from homolog.model.brief import brief
 from homolog.model.command import Argument, Command, Tool
 from homolog.model.harness import Json
 from homolog.store import records
@@ -27,6 +28,9 @@ class Listing(NamedTuple):
     total: int  # How many harnesses the store holds, listed or not.
     harnesses: builtins.list[Listed]
     named: bool  # Whether one harness was asked for.
+
+    def __repr__(self) -> str:
+        return brief(self, store=self.store, total=self.total, harnesses=len(self.harnesses))
 
     def to_json(self) -> Json:
         listed = [harness.to_json() for harness in self.harnesses]

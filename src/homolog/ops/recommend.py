@@ -1,16 +1,18 @@
 """Which stored harnesses would suit this repository, or this description, and what would have to change?"""
 
 import math
+import os
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
-from homolog.fleets.delta import Delta, delta
+from homolog.fleets.delta import Delta, Parts, delta
 from homolog.fleets.purpose import telling_words
 from homolog.fleets.suitability import Found, Wish, description_words, language_words, level, suitability
 from homolog.indexes import nearest
 from homolog.indexes.nearest import Near
 from homolog.model.arguments import positive
+from homolog.model.brief import brief
 from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import Keyword, LimitError, SourceError, UnreadableFileError, UsageError
 from homolog.model.harness import Harness, Json
@@ -24,6 +26,8 @@ from homolog.text.terms import words
 
 if TYPE_CHECKING:
     from homolog.trees.tree import Tree
+
+DeltaParts = Parts  # Its public name, since `Parts` is taken by what `fleet` compares.
 
 _POOL = 40  # Each search puts this many forward, and only they are opened and judged.
 _README_WORDS = 150  # A README starts with what the project is.
@@ -62,6 +66,14 @@ class Recommendation(NamedTuple):
     @property
     def template(self) -> str | None:
         return self.template_from.template if self.template_from else None
+
+    def __repr__(self) -> str:
+        return brief(
+            self,
+            candidates=len(self.candidates),
+            best=self.candidates[0].name if self.candidates else None,
+            confidence=self.confidence,
+        )
 
     def to_json(self) -> Json:
         return {
@@ -148,7 +160,7 @@ COMMAND = Command(
 
 def _read(source: Source, store: Store) -> tuple[Harness, list[str]]:
     """Read a source, with the first words of its README if it is given as files."""
-    address = None if isinstance(source, Harness | Mapping) else locate(source)
+    address = locate(source) if isinstance(source, str | os.PathLike) else None
     if address is None or address.kind not in ("folder", "revision", "url"):
         return resolve(source, store=store), []
     from homolog.sources.trees import from_tree

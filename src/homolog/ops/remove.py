@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
+from homolog.model.brief import brief
 from homolog.model.command import Argument, Command
 from homolog.model.errors import UsageError
 from homolog.model.harness import Json
@@ -16,6 +17,9 @@ from homolog.store.records import Record
 class Removal(NamedTuple):
     removed: list[str]  # The names and keys that were given.
     records: int
+
+    def __repr__(self) -> str:
+        return brief(self, removed=len(self.removed), records=self.records)
 
     def to_json(self) -> Json:
         return {"removed": self.removed, "records": self.records}

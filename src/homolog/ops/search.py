@@ -1,11 +1,13 @@
 """Which stored harnesses are nearest to this one, or to this description?"""
 
+import os
 from collections.abc import Mapping
 from typing import Annotated, Literal, NamedTuple
 
 from homolog.formula import DIGITS, Weights, overall, profile, verdict_for
 from homolog.indexes import nearest
 from homolog.model.arguments import WEIGHTS, WeightsLike, positive, scaled_weights
+from homolog.model.brief import brief
 from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import Keyword, SourceError, UsageError
 from homolog.model.harness import Harness, Json
@@ -43,6 +45,15 @@ class Search(NamedTuple):
     by: By
     results: list[Hit]
     warnings: list[str]
+
+    def __repr__(self) -> str:
+        return brief(
+            self,
+            query=self.query,
+            by=self.by,
+            results=len(self.results),
+            best=self.results[0].name if self.results else None,
+        )
 
     def to_json(self) -> Json:
         return {**self._asdict(), "results": [hit.to_json() for hit in self.results]}
@@ -110,7 +121,7 @@ COMMAND = Command(
 
 def own_entries(store: Store, source: Source, harness: Harness) -> list[int]:
     """Return the ids of the stored harnesses that are the query itself."""
-    if not isinstance(source, Harness | Mapping) and (address := locate(source)).kind == "store":
+    if isinstance(source, str | os.PathLike) and (address := locate(source)).kind == "store":
         return [lookup(store, address.where).harness]
     name, place = storable(harness.name), storable(harness.source)
     if isinstance(source, Mapping) and isinstance(source.get("source"), str):

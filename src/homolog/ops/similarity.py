@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from homolog.formula import DIGITS, Components, Dimension, Weights, compare, profile, verdict_for
 from homolog.model.arguments import WEIGHTS, WeightsLike, scaled_weights, threshold
+from homolog.model.brief import brief
 from homolog.model.clock import timestamp
 from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import SourceError, UsageError
@@ -42,6 +43,9 @@ class Similarity(NamedTuple):
     @property
     def passed(self) -> bool:
         return self.alert_below is None or self.overall >= self.alert_below
+
+    def __repr__(self) -> str:
+        return brief(self, a=self.names[0], b=self.names[1], overall=self.overall, verdict=self.verdict)
 
     def to_json(self) -> Json:
         alert = {"threshold": self.alert_below, "triggered": not self.passed}

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from homolog.model.errors import HomologError, LimitError, NoHarnessError, SourceError, UsageError
 from homolog.model.harness import Harness, Json
 from homolog.sources import imports
-from homolog.sources.source import Source, locate, open_tree, resolve
+from homolog.sources.source import Audited, Source, locate, open_tree, resolve
 from homolog.store.changes import Entry
 from homolog.store.database import Store
 from homolog.store.documents import MAX_DOCUMENT_BYTES, from_document, read_document, text_at
@@ -41,11 +41,11 @@ Permit = Callable[[str], object]
 
 def listed(sources: Any) -> Iterable[Source]:
     """Take one source, or many. A result of `audit` stands for its harness."""
-    if isinstance(sources, str | os.PathLike | Mapping | Harness) or hasattr(sources, "harness"):
+    if isinstance(sources, str | os.PathLike | Mapping | Harness | Audited):
         sources = [sources]
     if not isinstance(sources, Iterable):
         raise UsageError(f"expected a source or a list of them, not {type(sources).__name__}")
-    return (source.harness if hasattr(source, "harness") else source for source in sources)
+    return (source.harness if isinstance(source, Audited) else source for source in sources)
 
 
 def unread(failed: Iterable[Failure]) -> int:
@@ -64,8 +64,9 @@ def jobs(sources: Iterable[Source], store: Store, permit: Permit | None) -> Iter
         if dicts and (len(dicts) == _JOB_DICTS or not isinstance(source, Mapping)):
             yield partial(_each, partial(_from_line, ""), dicts)
             dicts = []
-        if isinstance(source, Harness):
-            yield _done(attempt(source.name, to_entry, source))
+        if isinstance(source, Harness | Audited):
+            harness = resolve(source)
+            yield _done(attempt(harness.name, to_entry, harness))
         elif not isinstance(source, Mapping):
             try:
                 yield from _jobs_of(source, store, permit)

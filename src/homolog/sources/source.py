@@ -12,7 +12,17 @@ from homolog.store.documents import from_document, read_document, read_document_
 if TYPE_CHECKING:
     from homolog.trees.tree import Tree
 
-Source = str | os.PathLike[str] | Mapping[str, Any] | Harness
+
+class Audited(NamedTuple):
+    """The fields of what `audit` returns. They are here because that result is a source too."""
+
+    harness: Harness
+    alerts: tuple[str, ...]  # Why each gate that fired did.
+    saved: str | None  # The record's key in the store.
+    generated_at: str
+
+
+Source = str | os.PathLike[str] | Mapping[str, Any] | Harness | Audited
 
 _URL_STARTS = ("https://", "http://", "ssh://", "git://", "file://", "git@")
 
@@ -27,7 +37,7 @@ class Address(NamedTuple):
 
 def locate(source: str | os.PathLike[str]) -> Address:
     if not isinstance(source, str | os.PathLike):
-        raise SourceError(f"a source is a path, a URL or a dict, not {type(source).__name__}")
+        raise SourceError(f"a source is a path, a URL, a dict or an audit, not {type(source).__name__}")
     text = os.fspath(source)
     if text == "-":
         return Address("stdin", text)
@@ -52,6 +62,8 @@ def resolve(source: Source, *, store: Any = None, allow_empty: bool = False) -> 
     """
     if isinstance(source, Harness):
         return source
+    if isinstance(source, Audited):
+        return source.harness
     if isinstance(source, Mapping):
         return _from_json(source, "fingerprint", "")
     address = locate(source)
