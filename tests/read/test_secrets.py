@@ -37,6 +37,8 @@ COMMANDS = [
     "aws configure set aws_secret_access_key CANARY",
     "echo CANARY | docker login --password-stdin",
     "tool ghp_CANARYCANARYCANARYCANARY",
+    "echo CANARY | sudo -S apt update",
+    "vault login CANARY",
     "sqlcmd 'Server=db;User Id=sa;Password=CANARY;'",
 ]
 
@@ -56,6 +58,8 @@ def planted():
             "X-Team: CANARY",
             "-p",
             "CANARY",
+            "-uroot",
+            "-pCANARY",
             *COMMANDS,
         ],
         "env": {
@@ -106,6 +110,7 @@ def planted():
         ".claude/agents/a.md": "---\nname: a\ndescription: A.\n"
         "mcpServers:\n  - db:\n      env:\n        X: CANARY\n---\n",
         "CLAUDE.md": "The password is `CANARY`. Use `.claude/hooks/a.sh --token CANARY`.\n\n@.env\n",
+        "AGENTS.md": 'Never commit the password "CANARY".',
         ".env": "TOKEN=CANARY",
     }
 

@@ -1,0 +1,123 @@
+"""The marks that stand for masked values, and the kinds of value that need none."""
+
+import re
+from hashlib import sha256
+
+SECRET = "<secret"
+HIDDEN = "<hidden"
+MARK = r"<(?:secret|hidden)[-\w]*>"
+
+VALUE = r"""(?P<value>(?x:
+      (?<=") [^"\n]++ (?=")     # all that is in double quotes
+    | (?<=') [^'\n]++ (?=')     # all that is in single quotes
+    | (?: [^\s"'`&;|*\\]        # or one word,
+        | \*(?=\w)              # with its stars but not a rule's final wildcard,
+        | \\[^"'\s]             # and with its escapes
+      )++
+))"""
+REFERENCE = r"""(?x:
+      \$\{\{ [^{}]* \}\}            # ${{ secrets.TOKEN }}
+    | \$\{ [\w:.-]+ \}              # ${TOKEN}, ${env:TOKEN}
+    | \$ [A-Za-z_]\w*               # $TOKEN
+    | \{ (?:env|file): [^{}]* \}    # {env:TOKEN}
+    | %\w+%                         # %TOKEN%
+)"""
+REFERENCE_WITH_DEFAULT = r"\$\{\w+:-[^{}]*\}"
+# Each is masked by another round through `mask`, so a value with more is masked whole.
+MOST_SUBSTITUTIONS = 8
+
+_UNGUESSABLE = 20
+_PLACEHOLDER_PARTS = (
+    *(
+        "your",
+        "example",
+        "placeholder",
+        "replace",
+        "insert",
+        "dummy",
+        "sample",
+        "todo",
+        "redacted",
+        "removed",
+    ),
+    *("xxx", "...", "***", "12345", "abcdef"),
+)
+_PLACEHOLDER = r"""(?x)
+      change.?me | here$
+    | ^[<\[]                                                     # <token>, [token]
+    | ^(?:test|fake|my|dev)[_-]                                  # test-token
+    | ^(?:test|none|dev|root|admin|postgres|\w*password|secret)$   # a well-known default
+    | ^[a-z]+(?:_[a-z]+)*_(?:key|token|secret)$                  # the name of a variable
+"""
+_SUBSTITUTION = r"\$\([^()]*+\)"
+_DEEPEST_SUBSTITUTION = 4
+# Short lower-case words and punctuation, set off from each computed part (a `$` here) as in `run-$`.
+_LABEL = r"(?:[-_.:/@ )$]|(?<![$a-z])[a-z]{1,12}+(?![$a-z]))*+"
+
+
+def secret(value: str) -> str:
+    return _mark(HIDDEN if is_placeholder(value) else SECRET, value)
+
+
+def possible_secret(value: str) -> str:
+    """Hide what may be a password. It is no finding, and it is tagged only where a secret would be."""
+    return _mark(HIDDEN, value)
+
+
+def hidden(value: str) -> str:
+    return f"{HIDDEN}-{_tag(value)}>"
+
+
+def is_placeholder(value: str) -> bool:
+    lowered = value[:200].lower()
+    return any(part in lowered for part in _PLACEHOLDER_PARTS) or bool(re.search(_PLACEHOLDER, lowered))
+
+
+def is_literal(value: str) -> bool:
+    """Whether a value is written out, and is not a mask, a switch, a reference or a command's output."""
+    if value.startswith((SECRET, HIDDEN, "$(", "${{")) or value.lower() in ("true", "false", ":"):
+        return False
+    if not value.startswith(("$", "{", "%")):
+        return True
+    # A rule's closing bracket, or the colon before its wildcard, may follow the reference.
+    return not re.fullmatch(rf"(?:{REFERENCE}|{REFERENCE_WITH_DEFAULT})[:)]?", value)
+
+
+def is_computed(value: str) -> bool:
+    """Whether a value is made when it is used, and all that is written out is a label, as in `run-$(date)`."""
+    if "$" not in value or value.count("$(") > MOST_SUBSTITUTIONS:
+        return False
+    outline = value
+    for _ in range(_DEEPEST_SUBSTITUTION):
+        outline = re.sub(_SUBSTITUTION, "${_}", outline)
+    # A value that was cut at a space or a quote may end inside a substitution.
+    before, opened, _ = outline.partition("$(")
+    outline, parts = re.subn(REFERENCE, "$", before + "${_}" if opened else before)
+    return parts == outline.count("$") and re.fullmatch(_LABEL, outline) is not None
+
+
+def with_value(match: re.Match[str], masked: str) -> str:
+    """Return the text of a match, with `masked` in place of its group named `value`."""
+    text = match.string
+    return text[match.start() : match.start("value")] + masked + text[match.end("value") : match.end()]
+
+
+def as_secret(match: re.Match[str]) -> str:
+    return with_value(match, secret_if_literal(match["value"]))
+
+
+def secret_if_literal(value: str) -> str:
+    if not is_literal(value):
+        return value
+    return possible_secret(value) if is_computed(value) else secret(value)
+
+
+def _mark(kind: str, value: str) -> str:
+    # What can change the meaning of the command, URL or rule around it is always tagged.
+    if len(value) >= _UNGUESSABLE or any(character in value for character in "$`*/?#"):
+        return f"{kind}-{_tag(value)}>"
+    return f"{kind}>"
+
+
+def _tag(value: str) -> str:
+    return sha256(b"homolog" + value.encode(errors="replace")).hexdigest()[:12]

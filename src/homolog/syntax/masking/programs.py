@@ -1,0 +1,163 @@
+"""Where programs take a password without naming it: after a short flag, at a position, or on their input."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from homolog.syntax.masking.marks import VALUE, as_secret
+
+
+class Flag(NamedTuple):
+    programs: tuple[str, ...]  # One of these stands earlier in the same command.
+    flag: str
+    gap: str  # The pattern of what may stand between the flag and its value.
+
+
+class Position(NamedTuple):
+    words: tuple[str, ...]  # A program, then the subcommands that follow it.
+    skipped: int = 0  # How many more arguments, flags aside, come before the password.
+
+
+class Input(NamedTuple):
+    program: str  # Empty for any program.
+    argument: str  # The one that makes it read a secret from its input. Empty if it always does.
+
+    def is_named_in(self, text: str) -> bool:
+        if not self.program or not self.argument:
+            return (self.program or self.argument) in text
+        # A short flag may be joined with others, as in `-kS`, so only its letter is sure to be there.
+        cue = self.argument[1] if len(self.argument) == 2 else self.argument
+        return f"{self.program} " in text and cue in text
+
+
+_ATTACHED = ""
+_APART = r"\s++"
+_EITHER = r"\s*+"
+FLAGS = (
+    Flag(("mysql", "mariadb"), "-p", _ATTACHED),
+    Flag(("sshpass", "login", "mongosh", "mongodump", "mongorestore"), "-p", _EITHER),
+    Flag(("sqlcmd", "bcp", "mosquitto_pub", "mosquitto_sub", "zip", "unzip"), "-P", _EITHER),
+    Flag(("redis-cli",), "-a", _APART),
+    Flag(("curl",), "-b", _APART),
+    Flag(("ldapsearch", "ldapadd", "ldapmodify", "add-generic-password"), "-w", _APART),
+    Flag(("secret set",), "--body", r"(?:=|\s++)"),
+    Flag(("secret set",), "-b", r"(?:=|\s++)"),
+    Flag(("keytool", "jarsigner"), "-storepass", _APART),
+    Flag(("openssl",), "pass:", _ATTACHED),
+)
+POSITIONS = (
+    Position(("vault", "login")),
+    Position(("vault", "operator", "unseal")),
+    Position(("bao", "login")),
+    Position(("bw", "unlock")),
+    Position(("bw", "login"), skipped=1),
+    Position(("ngrok", "authtoken")),
+    Position(("ngrok", "config", "add-authtoken")),
+    Position(("openssl", "passwd")),
+    Position(("redis-cli", "auth")),
+    Position(("mysqladmin", "password")),
+    Position(("htpasswd",), skipped=2),
+    Position(("rabbitmqctl", "add_user"), skipped=1),
+    Position(("rabbitmqctl", "change_password"), skipped=1),
+)
+INPUTS = (
+    Input("sudo", "-S"),
+    Input("sudo", "--stdin"),
+    Input("passwd", ""),
+    Input("chpasswd", ""),
+    Input("kinit", ""),
+    Input("vault", "login"),
+    Input("gpg", "--passphrase-fd"),
+    Input("gh", "secret"),
+    Input("docker", "secret"),
+    Input("wrangler", "secret"),
+    Input("", "--with-token"),
+    Input("", "-stdin"),
+)
+PRINTERS = ("echo", "printf", "yes")
+
+_STARTS = {*PRINTERS, *(row.words[0] for row in POSITIONS), *(row.program for row in INPUTS if row.program)}
+# In a sentence or a rule, a command is taken to run from a program's name to the end of its code span or line.
+COMMAND = rf"""(?x)
+    (?<![\w-]) (?: {"|".join(sorted(_STARTS))} | -[\w-]++ (?=[ ]<<<) ) [ \t]
+    (?: [^`\n|] | \|\n? )*+
+"""
+
+_USER_FLAGS = {" -u": r"\s-u\s*+", "-user": r"-user[\s=]"}
+_USER = r"""["']?(?:\$\{[^{}\s]{1,99}\}|[^\s:"'{]){1,99}:"""
+
+
+def mask_flags(text: str) -> str:
+    """Mask the passwords that follow a flag. This needs no parser, so it also works on a part of a command."""
+    for programs, flag, gap in FLAGS:
+        if f" {flag}" in text and any(program in text for program in programs):
+            same_command = rf"\b(?:{'|'.join(programs)})\w*+\s[^|;&]{{0,200}}?"
+            text = re.sub(rf"""{same_command}(?<=\s){flag}{gap}["']?{VALUE}""", as_secret, text)
+    for cue, flag in _USER_FLAGS.items():
+        if cue in text and ":" in text:
+            text = re.sub(rf"""{flag}{_USER}["']?{VALUE}""", as_secret, text)
+    return text
+
+
+def may_need_parsing(text: str) -> bool:
+    """Whether a text has the words of a command that takes a secret at a position or on its input."""
+    for words, _ in POSITIONS:
+        if words[0] in text and words[-1] in text:
+            return True
+    if "<<<" not in text and not ("|" in text and any(f"{printer} " in text for printer in PRINTERS)):
+        return False
+    return any(row.is_named_in(text) for row in INPUTS)
+
+
+def named_in(text: str) -> set[str]:
+    """Return the names from these tables that a text holds, to find the lines that need masking."""
+    names = {position.words[0] for position in POSITIONS}
+    names.update(reader.program or reader.argument for reader in INPUTS if reader.argument != "secret")
+    names.update(
+        program for row in FLAGS if row.flag not in ("-p", "-P", "-a", "-b") for program in row.programs
+    )
+    return {name for name in names if name in text}
+
+
+def password_position(arguments: Sequence[str]) -> int | None:
+    """Return the position of the argument that a program takes for a password, wherever the program stands."""
+    operands = [index for index, argument in enumerate(arguments) if not argument.startswith("-")]
+    names = [arguments[index].rpartition("/")[2] for index in operands]
+    for words, skipped in POSITIONS:
+        if words[0] not in names:
+            continue
+        start = names.index(words[0])
+        place = start + len(words) + skipped
+        if tuple(names[start : start + len(words)]) == words and place < len(operands):
+            return _unless_an_option(arguments, operands[place:])
+    return None
+
+
+def reads_a_secret(arguments: Sequence[str]) -> bool:
+    """Whether a command takes a secret on its input."""
+    names = [argument.rpartition("/")[2] for argument in arguments]
+    for program, wanted in INPUTS:
+        if not program:
+            if any(name.startswith("-") and name.endswith(wanted) for name in names):
+                return True
+        elif not wanted:
+            if names[:1] == [program] or names[:2] == ["sudo", program]:
+                return True
+        elif program in names and _has_argument(names[names.index(program) + 1 :], wanted):
+            return True
+    return False
+
+
+def _has_argument(arguments: Sequence[str], wanted: str) -> bool:
+    if len(wanted) == 2:
+        return any(re.fullmatch(rf"-[A-Za-z]*{wanted[1]}[A-Za-z]*", argument) for argument in arguments[:4])
+    return any(argument.partition("=")[0] == wanted for argument in arguments)
+
+
+def _unless_an_option(arguments: Sequence[str], candidates: list[int]) -> int | None:
+    """Pass over `-method oidc` and `role=dev`, which stand where a password would."""
+    for index in candidates:
+        follows_an_option = arguments[index - 1] in ("-method", "-address", "-namespace", "-path", "-salt")
+        if not follows_an_option and not re.match(r"[a-z_]+=[^=]", arguments[index]):
+            return index
+    return None
