@@ -10,7 +10,21 @@ from homolog.model.errors import UnreadableFileError
 Keys = tuple[str | int, ...]
 Parsed = tuple[Any, dict[Keys, int]]
 
-_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+# The closing quote is optional, so that a string that is never closed is passed over once.
+JSON_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+JSON_COMMENT = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
+_TRAILING_COMMA = r",(?=\s*+[}\]])"
+_JSON_STRUCTURE = r"[\n{}\[\],]"
+
+_LONG_DOTTED_KEY = rf"""(?mx)
+    (?: ^ | [{{,] ) [ \t\[]*+
+    (?: [\w"' \t-]++ \. ){{{limits.NESTING}}}
+"""
+_TOML_KEY_OR_TABLE = r"""(?x)
+    \s*+ (?P<brackets> \[*+ )
+    (?P<key> (?: [\w. \t-] | "[^"]*+" | '[^']*+' )++ ) [=\]]
+"""
+_TOML_NAME = r"""([\w-]+)|"([^"]*)"|'([^']*)'"""
 
 
 def decode(data: bytes) -> str:
@@ -21,23 +35,13 @@ def decode(data: bytes) -> str:
 def parse_json(text: str, *, comments: bool) -> Parsed:
     """Parse strict JSON or, with `comments`, the editors' dialect that also has trailing commas."""
     try:
-        try:
-            value = json.loads(text if text.strip() else "{}")
-        except json.JSONDecodeError as error:
-            plain = _without_comments(text)
-            value = json.loads(plain if plain.strip() else "{}")
-            if not comments:
-                reason = "has a comment or a trailing comma, and this host reads only strict JSON"
-                raise UnreadableFileError(reason, error.lineno) from None
-            text = plain
-    except json.JSONDecodeError as error:
-        raise UnreadableFileError(
-            f"is not valid JSON: {error.msg.removesuffix(' at')}", error.lineno
-        ) from None
-    except RecursionError:
-        raise limits.too_deep() from None
-    except ValueError:
-        raise UnreadableFileError("is not valid JSON: a number is too long") from None
+        value = _load_json(text)
+    except UnreadableFileError as strict_error:
+        text = _without_comments(text)
+        value = _load_json(text)
+        if not comments:
+            reason = "has a comment or a trailing comma, and this host reads only strict JSON"
+            raise UnreadableFileError(reason, strict_error.line) from None
     return value, _json_lines(text)
 
 
@@ -45,7 +49,7 @@ def parse_toml(text: str) -> Parsed:
     import tomllib
 
     # tomllib takes time and memory quadratic in the length of a dotted key.
-    if re.search(rf"""(?:^|[{{,])[ \t\[]*+(?:[\w"' \t-]++\.){{{limits.NESTING}}}""", text, re.MULTILINE):
+    if re.search(_LONG_DOTTED_KEY, text):
         raise limits.too_deep()
     try:
         value = tomllib.loads(text)
@@ -58,20 +62,35 @@ def parse_toml(text: str) -> Parsed:
     return value, _toml_lines(text)
 
 
+def _load_json(text: str) -> Any:
+    try:
+        return json.loads(text) if text.strip() else {}
+    except json.JSONDecodeError as error:
+        problem = error.msg.removesuffix(" at")
+        raise UnreadableFileError(f"is not valid JSON: {problem}", error.lineno) from None
+    except RecursionError:
+        raise limits.too_deep() from None
+    except ValueError:
+        raise UnreadableFileError("is not valid JSON: a number is too long") from None
+
+
 def _without_comments(text: str) -> str:
     """Blank out comments and trailing commas. Unlike a JSON5 parser, this accepts nothing that hosts reject."""
-    text = re.sub(
-        rf"({_STRING})|//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)", lambda m: m[1] or " " + "\n" * m[0].count("\n"), text
-    )
-    return re.sub(rf"({_STRING})|,(?=\s*+[}}\]])", lambda m: m[1] or " ", text)
+
+    def blank_unless_string(found: re.Match[str]) -> str:
+        return found["string"] or " " + "\n" * found[0].count("\n")
+
+    for unwanted in (JSON_COMMENT, _TRAILING_COMMA):
+        text = re.sub(f"(?P<string>{JSON_STRING})|{unwanted}", blank_unless_string, text)
+    return text
 
 
 def _json_lines(text: str) -> dict[Keys, int]:
     """Find the line of each key and array element in valid JSON."""
     lines: dict[Keys, int] = {}
-    keys: list[str | int] = []
+    keys: list[str | int] = []  # The key or index that has been reached in each open object and array.
     line, starts_entry = 1, False
-    for token in re.findall(rf"{_STRING}|[\n{{}}\[\],]", text):
+    for token in re.findall(f"{JSON_STRING}|{_JSON_STRUCTURE}", text):
         if token == "\n":
             line += 1
         elif token in "}]":
@@ -96,23 +115,24 @@ def _json_lines(text: str) -> dict[Keys, int]:
 def _toml_lines(text: str) -> dict[Keys, int]:
     """Find the line of each table and key that starts a line."""
     lines: dict[Keys, int] = {}
-    arrays: dict[Keys, int] = {}
+    arrays: dict[Keys, int] = {}  # The index of the latest table in each array of tables.
     table: Keys = ()
     for number, line in enumerate(text.split("\n"), 1):
-        found = re.match(r"""\s*+(\[*+)((?:[\w. \t-]|"[^"]*+"|'[^']*+')++)[=\]]""", line)
+        found = re.match(_TOML_KEY_OR_TABLE, line)
         if not found:
             continue
-        names = ["".join(part) for part in re.findall(r"""([\w-]+)|"([^"]*)"|'([^']*)'""", found[2])]
-        keys = () if found[1] else table
+        brackets = found["brackets"]
+        names = ["".join(spellings) for spellings in re.findall(_TOML_NAME, found["key"])]
+        keys = () if brackets else table
         for index, name in enumerate(names[: limits.NESTING]):
             keys += (name,)
-            if found[1] == "[[" and index == len(names) - 1:
+            if brackets == "[[" and index == len(names) - 1:
                 arrays[keys] = arrays.get(keys, -1) + 1
             lines.setdefault(keys, number)
             if keys in arrays:
                 keys += (arrays[keys],)
                 lines.setdefault(keys, number)
-        if found[1]:
+        if brackets:
             table = keys
     return lines
 
