@@ -4,10 +4,10 @@ A sketch keeps the smallest hashes of a harness's 5-grams. Two sketches are comp
 ceilings, where both are complete, so what they share there is a uniform sample of what the harnesses share.
 Up to SAMPLE 5-grams the result is exact. Above that the standard error of a share is at most 0.016 between
 harnesses of like size; and as one 5-gram in THINNEST is always kept, a small harness is still found in a
-very large one.
+very large one. The sketch of one part is made in the same way, with a smaller sample, so any two compare.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 from zlib import crc32
 
@@ -16,12 +16,12 @@ from homolog.model.inventory import Sketch
 GRAM = 5
 SAMPLE = 1024
 THINNEST = 16
+PART_SAMPLE = 64
+PART_THINNEST = 8
 _TOP = 2**32 - 1
 
 # Lower-cases ASCII and turns its punctuation into spaces. Other scripts' bytes pass through.
-_FOLD = bytes(
-    byte if byte > 127 else ord(c.lower() if (c := chr(byte)).isalnum() else " ") for byte in range(256)
-)
+_FOLD = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256)).lower()
 
 
 class Overlap(NamedTuple):
@@ -34,29 +34,48 @@ class Overlap(NamedTuple):
 def grams(text: str) -> set[int]:
     """Hash each run of five words, whatever the case, punctuation and line breaks. Fewer words make one."""
     words = text.encode(errors="replace").translate(_FOLD).split()
-    runs = zip(*(words[start:] for start in range(min(GRAM, len(words)))), strict=False)
-    return set(map(crc32, map(b" ".join, runs)))
+    shifted = [words[start:] for start in range(min(GRAM, len(words)))]
+    runs = map(b" ".join, zip(*shifted, strict=False))
+    return set(map(crc32, runs))
 
 
 def sketch(texts: Iterable[str], facts: Iterable[str]) -> Sketch:
-    """Sample the 5-grams of some texts. Each fact, a piece of configuration, counts as one more."""
+    """Sample the 5-grams of a harness's texts. Each fact, a piece of configuration, counts as one more."""
+    return sketch_from_grams(map(grams, texts), facts)
+
+
+def sketch_from_grams(grams_of_texts: Iterable[Iterable[int]], facts: Iterable[str]) -> Sketch:
+    """Do what `sketch` does, given the `grams` of each text as a set, an array or any other collection."""
     hashes = {crc32(fact.encode(errors="replace")) for fact in facts}
-    for text in texts:
-        hashes |= grams(text)
-    if len(hashes) <= SAMPLE:
+    for text_grams in grams_of_texts:
+        hashes.update(text_grams)
+    return _sample(hashes, SAMPLE, THINNEST)
+
+
+def sketch_of_part(part_grams: Collection[int]) -> Sketch:
+    """Sample the `grams` of one part, none of which may be given twice."""
+    return _sample(part_grams, PART_SAMPLE, PART_THINNEST)
+
+
+def _sample(hashes: Collection[int], size: int, thinnest: int) -> Sketch:
+    if len(hashes) <= size:
         return Sketch(len(hashes), _TOP, frozenset(hashes))
-    ceiling = max(_TOP * SAMPLE // len(hashes), _TOP // THINNEST)
-    return Sketch(len(hashes), ceiling, frozenset(filter(ceiling.__ge__, hashes)))
+    ceiling = max(_TOP * size // len(hashes), _TOP // thinnest)
+    return Sketch(len(hashes), ceiling, frozenset([value for value in hashes if value <= ceiling]))
 
 
 def overlap(a: Sketch, b: Sketch) -> Overlap:
     ceiling = min(a.ceiling, b.ceiling)
-    in_a, in_b = (
-        len(side.hashes) if side.ceiling == ceiling else sum(map(ceiling.__ge__, side.hashes))
-        for side in (a, b)
-    )
+    in_a = _count_up_to(a, ceiling)
+    in_b = _count_up_to(b, ceiling)
     common = len(a.hashes & b.hashes)
     if not common:
         return Overlap(0.0, 0.0, 0.0, 0)
     shared = round(common / (in_a + in_b) * (a.total + b.total))
     return Overlap(common / (in_a + in_b - common), common / in_a, common / in_b, shared)
+
+
+def _count_up_to(side: Sketch, ceiling: int) -> int:
+    if side.ceiling == ceiling:
+        return len(side.hashes)
+    return len([value for value in side.hashes if value <= ceiling])

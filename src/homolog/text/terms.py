@@ -2,16 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import pairwise
 
 KEPT = 400
 
 # Chinese, Japanese and Thai put no spaces between words, so each pair of their characters stands for one.
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
+_UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+"
 # Digits are part of a word only in a short name such as k8s or oauth2. That keeps keys and tokens out.
-_WORD = re.compile(r"(?<![^\W_])(?:[^\W\d_]{2,24}|[a-z]{1,5}\d\d?[a-z]?)(?![^\W_])")
-_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
+_WORD = r"""(?x)
+    (?<![^\W_])
+    (?: [^\W\d_]{2,24} | [a-z]{1,5} \d\d? [a-z]? )
+    (?![^\W_])
+"""
+_SHORTEST_WORD, _LONGEST_WORD = 2, 24
+# Turns ASCII punctuation into spaces. Other scripts' bytes pass through.
+_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256))
 
 _COMMON = """
     a about after all also an and any are as at be been before being both but by can could did do does each
@@ -22,39 +29,59 @@ _COMMON = """
 """
 STOP_WORDS = frozenset(_COMMON.split())
 
-_SUFFIXES = (
-    "ing",
-    "ed",
-    "ion",
-    "er",
-    "or",
-    "e",
-    "y",
-    "i",
-    "at",
-    "iz",
-    "ment",
-)  # In the order that they come off.
+# In the order that they come off.
+_SUFFIXES = ("ing", "ed", "ion", "er", "or", "e", "y", "i", "at", "iz", "ment")
 _SHORTEST_STEM = 4
 
 
 def words(text: str) -> list[str]:
-    if not text.isascii():
-        text = _UNSPACED.sub(lambda run: f" {' '.join(map(str.__add__, run[0], run[0][1:]))} ", text)
-    return [word for word in _WORD.findall(text.lower()) if word not in STOP_WORDS]
+    if not text.isascii() and max(text) >= "\u0e00":
+        text = re.sub(_UNSPACED, _pairs, text)
+    return [word for word in re.findall(_WORD, text.lower()) if word not in STOP_WORDS]
 
 
 def count_terms(texts: Iterable[str]) -> dict[str, int]:
-    """Count the KEPT most frequent words. Ties go by spelling, so the order of the texts plays no part."""
-    # Splitting is several times quicker than matching, so only each distinct run is matched.
+    """Count the KEPT most frequent words of some texts."""
+    return most_frequent([_count_words(texts)])
+
+
+def term_counts(text: str) -> dict[str, int]:
+    """Count every word of one text, for `most_frequent` to add up."""
+    return _count_words([text])
+
+
+def most_frequent(counts: Iterable[Mapping[str, int]]) -> dict[str, int]:
+    """Add up counts and keep the KEPT highest. Ties go by spelling, so the order of the texts plays no part."""
+    total: Counter[str] = Counter()
+    for count in counts:
+        total.update(count)
+    ranked = sorted(total.items(), key=lambda entry: (-entry[1], entry[0]))
+    return dict(ranked[:KEPT])
+
+
+def _count_words(texts: Iterable[str]) -> dict[str, int]:
+    # Splitting is several times quicker than matching, so only each distinct run is looked at.
     runs: Counter[bytes] = Counter()
     for text in texts:
         runs.update(text.encode(errors="replace").lower().translate(_SPACES).split())
     counts: dict[str, int] = {}
     for run, times in runs.items():
-        for word in words(run.decode()):
+        for word in _words_of_run(run):
             counts[word] = counts.get(word, 0) + times
-    return dict(sorted(counts.items(), key=lambda entry: (-entry[1], entry[0]))[:KEPT])
+    return counts
+
+
+@lru_cache(maxsize=2**16)
+def _words_of_run(run: bytes) -> tuple[str, ...]:
+    text = run.decode()
+    if run.isalpha() and _SHORTEST_WORD <= len(run) <= _LONGEST_WORD:
+        return () if text in STOP_WORDS else (text,)
+    return tuple(words(text))
+
+
+def _pairs(run: re.Match[str]) -> str:
+    pairs = [first + second for first, second in pairwise(run[0])]
+    return f" {' '.join(pairs)} "
 
 
 @lru_cache(maxsize=2**16)
@@ -65,4 +92,6 @@ def stem(word: str) -> str:
     for suffix in _SUFFIXES:
         if word.endswith(suffix) and len(word) - len(suffix) >= _SHORTEST_STEM:
             word = word.removesuffix(suffix)
-    return word[:-1] if len(word) > _SHORTEST_STEM and word[-1] == word[-2] else word
+    if len(word) > _SHORTEST_STEM and word[-1] == word[-2]:
+        return word[:-1]  # The doubled letter of "running".
+    return word
