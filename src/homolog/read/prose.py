@@ -7,9 +7,8 @@ from itertools import islice
 
 from homolog.model import limits
 from homolog.model.inventory import Quote
-from homolog.semantics.prohibitions import LONGEST, RESTRICTS, introduces_prohibitions, topics
-from homolog.syntax.markdown import MARKER, Markdown, Span, code_spans, with_lines
-from homolog.syntax.masking import is_placeholder, issued_tokens, mask
+from homolog.syntax.markdown import Markdown, Span, code_spans, with_lines
+from homolog.syntax.masking import is_placeholder, issued_tokens, mask, mask_prose
 from homolog.text.digest import digest
 
 _MOST_TITLES = 24
@@ -17,7 +16,6 @@ _DEEPEST_TITLE = 3
 _LONGEST_TITLE = 100
 _OPENING = 4000  # The characters from which a summary is taken.
 _LONGEST_SUMMARY = 300
-_LONGEST_SENTENCE = 400
 _LONGEST_MENTION = 100
 
 _IMPORT = r"@(?<!\S@)([\w~./-]*\w)"
@@ -66,39 +64,20 @@ class Body:
         rows = [row for row in self._markdown.prose(_OPENING).split("\n") if row[:1].isalpha()]
         opening = " ".join(" ".join(rows).split())
         # More is masked than is kept, so that a secret is not cut before it is recognised.
-        return mask(opening[: 2 * _LONGEST_SUMMARY])[:_LONGEST_SUMMARY]
+        return mask_prose(opening[: 2 * _LONGEST_SUMMARY])[:_LONGEST_SUMMARY]
 
     @cached_property
     def titles(self) -> tuple[str, ...]:
         headings = (heading for heading in self._markdown.headings() if heading.level <= _DEEPEST_TITLE)
         titles = [heading.text[:_LONGEST_TITLE].strip() for heading in islice(headings, _MOST_TITLES)]
-        return tuple(mask("\n".join(titles)).splitlines())
+        return tuple(mask_prose("\n".join(titles)).splitlines())
 
     @cached_property
     def prohibitions(self) -> tuple[Quote, ...]:
         """The sentences that forbid or restrict a dangerous action."""
-        found = []
-        lead = ""  # A line such as "Never:" forbids each item of the list under it.
-        for line, paragraph in self._markdown.paragraphs():
-            if len(paragraph) <= 3:
-                continue
-            lowered = paragraph.lower().replace("\u2019", "'")
-            listed = lead and re.match(MARKER, paragraph) and not paragraph.startswith("#")
-            if not listed:
-                lead = ""
-                if not RESTRICTS.search(lowered):
-                    continue
-                if introduces_prohibitions(lowered):
-                    lead = "Never: "
-            if len(lowered) < LONGEST and not topics(lowered):
-                continue
-            plain = " ".join(re.sub(rf"^{MARKER}|\*\*|`", "", mask(paragraph)).replace("\u2019", "'").split())
-            for sentence in re.split(r"(?<=[.!?;])(?<!e\.g\.)(?<!i\.e\.) ", plain):
-                restricts = RESTRICTS.search(sentence.lower())
-                if (listed or restricts) and topics(sentence.lower()):
-                    text = sentence if restricts else lead + sentence
-                    found.append(Quote(text[:_LONGEST_SENTENCE], line))
-        return tuple(found)
+        from homolog.read.prohibitions import find_prohibitions
+
+        return tuple(find_prohibitions(self._markdown.paragraphs()))
 
     @cached_property
     def runs(self) -> tuple[Quote, ...]:

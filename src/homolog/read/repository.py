@@ -4,48 +4,62 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from homolog.model.errors import LimitError, UnreadableFileError
 from homolog.model.inventory import Repository
+from homolog.read import manifests
 from homolog.read.prose import Body
-from homolog.syntax.data import decode, parse_json
+from homolog.syntax.data import decode
 from homolog.syntax.masking import mask
 from homolog.trees.tree import FILE, Tree, join
 
+
+class Ecosystem(NamedTuple):
+    name: str
+    manifests: tuple[str, ...]  # Their whole names, or their endings if they start with a dot.
+    commands: tuple[str, ...]  # How the commands start that show that instructions expect it.
+
+
+class _Survey(NamedTuple):
+    """What the endings of file names show."""
+
+    endings: Counter[str]
+    has_tests: bool
+
+
+_ECOSYSTEMS = (
+    Ecosystem("rust", ("Cargo.toml",), ("cargo ",)),
+    Ecosystem("node", ("package.json",), ("npm ", "pnpm ", "yarn ", "bun ")),
+    Ecosystem("python", ("pyproject.toml", "requirements.txt", "setup.py"), ("pytest", "uv run", "poetry ")),
+    Ecosystem("go", ("go.mod",), ("go test", "go build")),
+    Ecosystem("jvm", ("pom.xml", ".gradle", ".gradle.kts"), ("mvn ", "./gradlew")),
+    Ecosystem("dotnet", (".csproj", ".sln", ".slnx"), ("dotnet ",)),
+    Ecosystem("ruby", ("Gemfile",), ("bundle ",)),
+    Ecosystem("php", ("composer.json",), ("composer ", "php artisan")),
+    Ecosystem("dart", ("pubspec.yaml",), ("flutter ", "dart ")),
+    Ecosystem("cmake", ("CMakeLists.txt",), ("cmake ",)),
+)
 _LANGUAGES = {
-    "python": "py ipynb",
-    "typescript": "ts tsx mts",
-    "javascript": "js jsx mjs cjs vue svelte",
-    "rust": "rs",
-    "go": "go",
-    "java": "java",
-    "kotlin": "kt",
-    "csharp": "cs",
-    "ruby": "rb",
-    "php": "php",
-    "swift": "swift",
-    "dart": "dart",
-    "elixir": "ex exs",
-    "scala": "scala",
-    "c": "c",
-    "cpp": "cpp cc cxx hpp",
-    "terraform": "tf",
-    "shell": "sh",
-}
-# Ecosystem: how its manifests' names end, and the commands that show that instructions expect it.
-_ECOSYSTEMS = {
-    "rust": (("Cargo.toml",), ("cargo ",)),
-    "node": (("package.json",), ("npm ", "pnpm ", "yarn ", "bun ")),
-    "python": (("pyproject.toml", "requirements.txt", "setup.py"), ("pytest", "uv run", "poetry ")),
-    "go": (("go.mod",), ("go test", "go build")),
-    "jvm": (("pom.xml", ".gradle", ".gradle.kts"), ("mvn ", "./gradlew")),
-    "dotnet": ((".csproj", ".sln", ".slnx"), ("dotnet ",)),
-    "ruby": (("Gemfile",), ("bundle ",)),
-    "php": (("composer.json",), ("composer ", "php artisan")),
-    "dart": (("pubspec.yaml",), ("flutter ", "dart ")),
-    "cmake": (("CMakeLists.txt",), ("cmake ",)),
+    "python": ("py", "ipynb"),
+    "typescript": ("ts", "tsx", "mts"),
+    "javascript": ("js", "jsx", "mjs", "cjs", "vue", "svelte"),
+    "rust": ("rs",),
+    "go": ("go",),
+    "java": ("java",),
+    "kotlin": ("kt",),
+    "csharp": ("cs",),
+    "ruby": ("rb",),
+    "php": ("php",),
+    "swift": ("swift",),
+    "dart": ("dart",),
+    "elixir": ("ex", "exs"),
+    "scala": ("scala",),
+    "c": ("c",),
+    "cpp": ("cpp", "cc", "cxx", "hpp"),
+    "terraform": ("tf",),
+    "shell": ("sh",),
 }
 _TEST_FOLDERS = {"test", "tests", "Tests", "__tests__", "spec"}
 _TEST_FILES = ("\ntest_", "_test.", ".test.", ".spec.")
@@ -57,21 +71,11 @@ _CI_FILES = (
     "Jenkinsfile",
     ".buildkite",
 )
-# Manifest: patterns for its lists of dependencies, and for a name in one. Only the names are wanted, as words to
-# match on, and importing a parser for each format would take longer than all the rest.
-_WHOLE = r"(?s).+"
-_DEPENDENCIES = {
-    "package.json": (r'"(?:devD|d)ependencies"\s*+:\s*+\{([^{}]*+)', r'"([^"]++)"\s*+:'),
-    "composer.json": (r'"require(?:-dev)?"\s*+:\s*+\{([^{}]*+)', r'"([^"]++)"\s*+:'),
-    "pyproject.toml": (
-        r'(?m)^(?:dependencies|dev|test) ?= ?\[((?:[^\]"]|"[^"]*+")*+)',
-        r'"([A-Za-z][\w.-]*+)[^"]*+"',
-    ),
-    "Cargo.toml": (r"(?m)^\[[\w.-]*dependencies\]\n((?:[^\[\n][^\n]*+\n|\n)*+)", r"(?m)^[\w-]+"),
-    "requirements.txt": (_WHOLE, r"(?m)^[A-Za-z][\w.-]*+(?![+:])"),
-    "go.mod": (_WHOLE, r"(?m)^(?:require |\t)[\w.-]++/([\w./-]++) v\S++$"),
-    "Gemfile": (_WHOLE, r"""(?m)^ *+gem ["']([\w-]+)"""),
-}
+_ENDING = r"\.(gradle\.kts|\w++)\n"
+_NPM_SCRIPT = r"npm run ([\w:-]*\w)(?!\S)"
+_FOLDER_OR_FILE = r"(?:[\w.-]++/)++(?:[\w.-]*\.[a-z]\w*)?"
+_NOT_IN_THE_TREE = ("..", "node_modules", "dist/", "build/", "target/")
+_COMMANDS = tuple(command for ecosystem in _ECOSYSTEMS for command in ecosystem.commands)
 _MOST_MANIFESTS = 12
 _SAMPLED_FILES = 20_000
 _MOST_REFERENCES = 200
@@ -80,50 +84,57 @@ _MOST_DEPENDENCIES = 200
 
 def describe_repository(tree: Tree, guidance: list[tuple[str, str]], **facts: Any) -> Repository:
     """`guidance` is the scope and text of each file of instructions."""
-    visible = [
-        entries for folder, entries in sorted(tree.folders.items()) if "/." not in f"/{folder}" and entries
-    ]
+    folders = tree.folders
+    visible = [folders[folder] for folder in sorted(folders) if folder[:1] != "." and "/." not in folder]
+    visible = [entries for entries in visible if entries]
     every_name: set[str] = set().union(*visible)
-    root = tree.entries("")
     # What shows in the endings of names also shows in an even sample of a very large repository's folders.
-    sample = visible[:: 1 + sum(map(len, visible)) // _SAMPLED_FILES]
-    names = "\n" + "\n".join("\n".join(entries) for entries in sample) + "\n"
-    package = _package(tree)
-    scripts, ranges = (_table(package, key) for key in ("scripts", "dependencies"))
-    manifests = [
-        name
-        for name, (files, _) in _ECOSYSTEMS.items()
-        if any(file in every_name or (file[0] == "." and f"{file}\n" in names) for file in files)
+    step = 1 + sum(map(len, visible)) // _SAMPLED_FILES
+    survey = _survey("\n".join(map("\n".join, visible[::step])))
+    ecosystems = [ecosystem for ecosystem in _ECOSYSTEMS if _has_manifest(ecosystem, every_name, survey)]
+    root = tree.entries("")
+    at_root = [
+        ecosystem for ecosystem in ecosystems if any(name.endswith(ecosystem.manifests) for name in root)
     ]
-    at_root = [name for name in manifests if any(entry.endswith(_ECOSYSTEMS[name][0]) for entry in root)]
-    conventional = bool(set(manifests) - {"node"}) or "Makefile" in root
-    checked = dict(_references(tree, guidance, every_name, manifests, scripts))
+    # Every toolchain but npm builds and tests without being told how.
+    is_conventional = "Makefile" in root or any(ecosystem.name != "node" for ecosystem in ecosystems)
+    package = manifests.read_package(_text(tree, "package.json"))
+    mentions = [(scope, mention) for scope, text in guidance for mention in Body(text).mentions]
+    references = dict(_commands(mentions, ecosystems, package)) | dict(_paths(mentions, tree, every_name))
     return Repository(
-        languages=_languages(names),
-        manifests=tuple(at_root or manifests),
-        dependencies=tuple(map(mask, sorted(set(_dependencies(tree)))[:_MOST_DEPENDENCIES])),
-        floating=tuple(
-            mask(name)
-            for name, version in ranges.items()
-            if str(version).startswith(("^", "~", ">", "*", "latest"))
-        ),
-        has_build=conventional or "build" in scripts,
-        has_tests=bool(_TEST_FOLDERS & every_name) or any(sign in names for sign in _TEST_FILES),
-        has_test_command=conventional or "test" in scripts,
+        languages=_languages(survey.endings),
+        manifests=tuple(ecosystem.name for ecosystem in at_root or ecosystems),
+        dependencies=_dependencies(tree),
+        floating=package.floating,
+        has_build=is_conventional or "build" in package.scripts,
+        has_tests=survey.has_tests or not _TEST_FOLDERS.isdisjoint(every_name),
+        has_test_command=is_conventional or "test" in package.scripts,
         has_ci=any(tree.find("", path) for path in _CI_FILES),
         has_readme=any(name.lower().startswith("readme") for name in root),
         has_licence=any(name.lower().startswith(("license", "licence", "copying")) for name in root),
-        found=tuple(sorted(mask(name) for name, there in checked.items() if there)),
-        missing=tuple(sorted(mask(name) for name, there in checked.items() if not there)),
+        found=tuple(sorted(mask(name) for name, is_there in references.items() if is_there)),
+        missing=tuple(sorted(mask(name) for name, is_there in references.items() if not is_there)),
         **facts,
     )
 
 
-def _languages(names: str) -> tuple[str, ...]:
+@lru_cache(maxsize=2)
+def _survey(names: str) -> _Survey:
+    """Survey file names, one on each line. The next revision often has the same."""
+    lines = f"\n{names}\n"
+    return _Survey(Counter(re.findall(_ENDING, lines)), any(sign in lines for sign in _TEST_FILES))
+
+
+def _has_manifest(ecosystem: Ecosystem, names: set[str], survey: _Survey) -> bool:
+    endings = [manifest[1:] for manifest in ecosystem.manifests if manifest.startswith(".")]
+    return not names.isdisjoint(ecosystem.manifests) or any(ending in survey.endings for ending in endings)
+
+
+def _languages(endings: Counter[str]) -> tuple[str, ...]:
     """Name the languages with a tenth of the source files or more, the most used first."""
-    endings = Counter(re.findall(r"\.(\w++)\n", names))
-    files = {language: sum(endings[e] for e in known.split()) for language, known in _LANGUAGES.items()}
-    common = [language for language, count in files.items() if count and count * 10 >= sum(files.values())]
+    files = {language: sum(endings[ending] for ending in known) for language, known in _LANGUAGES.items()}
+    total = sum(files.values())
+    common = [language for language, count in files.items() if count and count * 10 >= total]
     return tuple(sorted(common, key=lambda language: -files[language]))
 
 
@@ -136,56 +147,47 @@ def _text(tree: Tree, path: str) -> str:
         return ""
 
 
-def _package(tree: Tree) -> dict[str, Any]:
-    try:
-        package = parse_json(_text(tree, "package.json"), comments=True)[0]
-    except (UnreadableFileError, LimitError):
-        return {}
-    return package if isinstance(package, dict) else {}
+def _dependencies(tree: Tree) -> tuple[str, ...]:
+    """Name what the manifests nearest the root depend on. A workspace keeps them in its packages."""
+    holders = [
+        folder
+        for folder, entries in tree.folders.items()
+        if folder.count("/") < 2 and not manifests.FORMATS.keys().isdisjoint(entries)
+    ]
+    holders.sort(key=lambda folder: (len(folder), folder))
+    files = [
+        (folder, name) for folder in holders for name in manifests.FORMATS if name in tree.folders[folder]
+    ]
+    names: set[str] = set()
+    for folder, name in files[:_MOST_MANIFESTS]:
+        names |= manifests.dependencies(name, _text(tree, join(folder, name)))
+    return _masked(frozenset(names))
 
 
-def _table(package: dict[str, Any], key: str) -> dict[str, Any]:
-    return package[key] if isinstance(package.get(key), dict) else {}
+@lru_cache(maxsize=2)
+def _masked(dependencies: frozenset[str]) -> tuple[str, ...]:
+    return tuple(mask(name) for name in sorted(dependencies)[:_MOST_DEPENDENCIES])
 
 
-def _dependencies(tree: Tree) -> Iterator[str]:
-    """Yield the names in the manifests nearest the root. A workspace keeps them in its packages."""
-    shallow = sorted((folder for folder in tree.folders if folder.count("/") < 2), key=lambda f: (len(f), f))
-    manifests = (
-        (folder, name) for folder in shallow for name in _DEPENDENCIES if name in tree.folders[folder]
-    )
-    for folder, name in islice(manifests, _MOST_MANIFESTS):
-        section, entry = _DEPENDENCIES[name]
-        for listed in re.findall(section, _text(tree, join(folder, name))):
-            yield from re.findall(entry, listed)
-
-
-def _references(
-    tree: Tree,
-    guidance: list[tuple[str, str]],
-    names: set[str],
-    manifests: list[str],
-    scripts: dict[str, Any],
+def _commands(
+    mentions: list[tuple[str, str]], ecosystems: list[Ecosystem], package: manifests.Package
 ) -> Iterator[tuple[str, bool]]:
-    """Yield each path, script and ecosystem that the instructions name, and whether it is there."""
-    spans = {(scope, span): None for scope, text in guidance for span in Body(text).mentions}
-    paths = 0
-    for scope, span in spans:
-        for ecosystem, (_, commands) in _ECOSYSTEMS.items():
-            if span.startswith(commands):
-                yield f"the {ecosystem} toolchain", ecosystem in manifests
-        if (
-            not scope
-            and span.startswith("npm run ")
-            and (script := re.match(r"npm run ([\w:-]*\w)(?!\S)", span))
-        ):
-            yield script[0], script[1] in scripts
-        elif (
-            paths < _MOST_REFERENCES
-            and "/" in span
-            and re.fullmatch(r"(?:[\w.-]++/)++(?:[\w.-]*\.[a-z]\w*)?", span)
-        ):
-            paths += 1
-            if not span.startswith(("..", "node_modules", "dist/", "build/", "target/")):
-                name = posixpath.basename(span.rstrip("/"))
-                yield span, bool(tree.find("", span) or tree.find(scope, span) or name in names)
+    """Yield each toolchain and npm script that the instructions name, and whether it is there."""
+    for scope, mention in mentions:
+        if not mention.startswith(_COMMANDS):
+            continue
+        for ecosystem in _ECOSYSTEMS:
+            if mention.startswith(ecosystem.commands):
+                yield f"the {ecosystem.name} toolchain", ecosystem in ecosystems
+        if not scope and (script := re.match(_NPM_SCRIPT, mention)):
+            yield script[0], script[1] in package.scripts
+
+
+def _paths(mentions: list[tuple[str, str]], tree: Tree, names: set[str]) -> Iterator[tuple[str, bool]]:
+    """Yield each path that the instructions name, and whether it is there, if only in another folder."""
+    with_a_slash = dict.fromkeys(mention for mention in mentions if "/" in mention[1])
+    paths = [(scope, path) for scope, path in with_a_slash if re.fullmatch(_FOLDER_OR_FILE, path)]
+    for scope, path in paths[:_MOST_REFERENCES]:
+        if not path.startswith(_NOT_IN_THE_TREE):
+            name = posixpath.basename(path.rstrip("/"))
+            yield path, name in names or bool(tree.find("", path) or tree.find(scope, path))

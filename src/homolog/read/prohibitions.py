@@ -1,0 +1,43 @@
+"""Finding the sentences of a prompt that forbid or restrict a dangerous action."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from homolog.model.inventory import Quote
+from homolog.semantics.prohibitions import LONGEST, introduces_prohibitions, restricting_words, topics
+from homolog.syntax.markdown import MARKER, Span
+from homolog.syntax.masking import mask_prose
+
+_SHORTEST_PARAGRAPH = 4
+_LONGEST_QUOTE = 400
+_MARKUP = rf"^{MARKER}|\*\*|`"
+_SENTENCE_BREAK = r" (?<=[.!?;] )(?<!e\.g\. )(?<!i\.e\. )"
+
+
+def find_prohibitions(paragraphs: Iterable[Span]) -> Iterator[Quote]:
+    may_restrict = restricting_words().search
+    under_a_lead_in = False  # A line such as "Never:" forbids each item of the list under it.
+    for line, paragraph in paragraphs:
+        if len(paragraph) < _SHORTEST_PARAGRAPH:
+            continue
+        lowered = paragraph.lower().replace("\u2019", "'")
+        is_listed = under_a_lead_in and not paragraph.startswith("#") and bool(re.match(MARKER, paragraph))
+        if not is_listed:
+            under_a_lead_in = False
+            if not may_restrict(lowered):
+                continue
+            under_a_lead_in = introduces_prohibitions(lowered)
+        # `topics` reads only the start of a long paragraph, so such a one is always taken apart.
+        if len(lowered) < LONGEST and not topics(lowered):
+            continue
+        for sentence in _sentences(paragraph):
+            restricts = may_restrict(sentence.lower())
+            if (is_listed or restricts) and topics(sentence.lower()):
+                text = sentence if restricts else f"Never: {sentence}"
+                yield Quote(text[:_LONGEST_QUOTE], line)
+
+
+def _sentences(paragraph: str) -> list[str]:
+    """Return a paragraph's sentences, masked and without markup. The markup shows what is quoted, so it goes last."""
+    plain = re.sub(_MARKUP, "", mask_prose(paragraph)).replace("\u2019", "'")
+    return re.split(_SENTENCE_BREAK, " ".join(plain.split()))
