@@ -1,5 +1,9 @@
-"""Findings and changes as SARIF 2.1.0, in the subset that GitHub code scanning reads."""
+"""Findings and changes as SARIF 2.1.0, in the subset that GitHub code scanning reads.
 
+Code scanning ignores `suppressions`, and closes an alert only when it is absent. So what was accepted is left out.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import quote
@@ -9,12 +13,21 @@ from homolog.model.severity import Severity
 from homolog.model.version import VERSION
 from homolog.render.blocks import visible
 
-_LEVELS = {
-    Severity.CRITICAL: ("error", "9.5"),
-    Severity.HIGH: ("error", "8.0"),
-    Severity.MEDIUM: ("warning", "5.5"),
+
+class _Grade(NamedTuple):
+    level: str
+    score: str  # Code scanning shows Critical above 9, High from 7, Medium from 4, and else Low.
+
+
+_GRADES = {
+    Severity.CRITICAL: _Grade("error", "9.5"),
+    Severity.HIGH: _Grade("error", "8.0"),
+    Severity.MEDIUM: _Grade("warning", "5.5"),
 }
-_QUIET = ("note", "2.0")
+_LOW = _Grade("note", "2.0")
+
+# In a SARIF message, brackets make a link and braces a placeholder.
+_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
 
 class Result(NamedTuple):
@@ -30,47 +43,53 @@ class Result(NamedTuple):
 
 def to_sarif(category: str, results: Iterable[Result], prefix: str = "") -> Json:
     """`prefix` is the way from the repository's root to the harness, which code scanning needs in each path."""
-    results = sorted(results, key=lambda result: result.severity, reverse=True)
-    worst = {result.rule: result for result in reversed(results)}
+    alerts = [result for result in results if result.accepted is None]
+    alerts.sort(key=lambda result: result.severity, reverse=True)
+    by_rule = defaultdict(list)
+    for alert in alerts:
+        by_rule[alert.rule].append(alert)
     driver = {
         "name": "homolog",
         "semanticVersion": VERSION,
-        "rules": [_rule(worst[rule]) for rule in sorted(worst)],
+        "rules": [_rule(by_rule[rule]) for rule in sorted(by_rule)],
     }
     run = {
         "tool": {"driver": driver},
         "automationDetails": {"id": f"homolog-{category}/{prefix}"},
-        "results": [_result(result, prefix) for result in results],
+        "results": [_result(alert, prefix) for alert in alerts],
     }
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
 
 
-def _rule(result: Result) -> Json:
-    level, score = _LEVELS.get(result.severity, _QUIET)
+def _grade(result: Result) -> _Grade:
+    return _GRADES.get(result.severity, _LOW)
+
+
+def _rule(results: list[Result]) -> Json:
+    """Describe a rule from its results, the worst first."""
+    worst = results[0]
+    properties: Json = {"tags": ["security"]}
+    # A rule's score is shown on every one of its results. Without one, each is shown at its own level.
+    if all(_grade(result) == _grade(worst) for result in results):
+        properties["security-severity"] = _grade(worst).score
     return {
-        "id": result.rule,
-        "shortDescription": {"text": result.title},
-        "fullDescription": {"text": result.title},
-        "help": {"text": result.help or result.title},
-        "defaultConfiguration": {"level": level},
-        "properties": {"tags": ["security"], "security-severity": score},
+        "id": worst.rule,
+        "shortDescription": {"text": worst.title},
+        "fullDescription": {"text": worst.title},
+        "help": {"text": worst.help or worst.title},
+        "defaultConfiguration": {"level": _grade(worst).level},
+        "properties": properties,
     }
 
 
 def _result(result: Result, prefix: str) -> Json:
-    # In a SARIF message, brackets make a link and braces a placeholder.
-    text = visible(result.message).translate(
-        {ord(c): f"\\{c}" for c in "\\[]"} | {ord(c): c * 2 for c in "{}"}
-    )
     location = {
         "artifactLocation": {"uri": quote(prefix + result.path, errors="surrogateescape") or "."},
         "region": {"startLine": result.line or 1},
     }
-    suppression = {"suppressions": [{"kind": "external", "justification": result.accepted}]}
     return {
         "ruleId": result.rule,
-        "level": _LEVELS.get(result.severity, _QUIET)[0],
-        "message": {"text": text or result.rule},
+        "level": _grade(result).level,
+        "message": {"text": visible(result.message).translate(_ESCAPES) or result.rule},
         "locations": [{"physicalLocation": location}],
-        **(suppression if result.accepted else {}),
     }
