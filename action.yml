@@ -24,7 +24,7 @@ inputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-python@v5
+    - uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
       id: python
       with:
         python-version: "3.12"
@@ -34,9 +34,12 @@ runs:
       working-directory: ${{ runner.temp }}
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
+      # homolog is pure Python, so it is copied. Building it would fetch a build system at whatever version is newest.
       run: |
-        "$PYTHON" -m venv homolog
-        homolog/bin/pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        "$PYTHON" -I -m venv --clear --without-pip homolog
+        "$PYTHON" -I -m pip --python homolog/bin/python install --quiet --disable-pip-version-check \
+          --no-deps --only-binary :all: --requirement "$GITHUB_ACTION_PATH/action/requirements.txt"
+        cp -R "$GITHUB_ACTION_PATH/src/homolog" homolog/lib/python3*/site-packages/
     - name: Check for drift
       shell: bash
       env:

@@ -3,54 +3,130 @@
 import json
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import homolog
-from homolog.model.errors import HomologError, SourceError
+from homolog.model.errors import HomologError, Keyword, SourceError
 from homolog.ops.drift import Drift
 from homolog.render.blocks import Block, Heading, Text
 from homolog.render.markdown import to_markdown
 from homolog.render.text import to_text
 from homolog.render.views.drift import sarif, view
-from homolog.trees.git import DEEPEN, git
+from homolog.trees.git import DEEPEN, git, is_shallow
+
+
+class Base(NamedTuple):
+    """What the checkout is compared with."""
+
+    commit: str | None  # None for the merge base, which `drift` finds.
+    note: str = ""  # Why it is not the commit that a reader would expect.
+
+
+MERGE_BASE = Base(None)
 
 
 def main() -> int:
     event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
-    label = os.environ.get("INPUT_ACCEPT_LABEL", "")
     try:
-        result = judge(event)
-    except HomologError as error:
-        report([Text(f"Could not check: {error}", "bad")])
+        return check(event)
+    except (HomologError, OSError) as error:
+        reason = error.message(as_input) if isinstance(error, HomologError) else str(error)
+        report([Text(f"Could not check: {reason}", "bad")])
         return 2
+
+
+def check(event: dict[str, Any]) -> int:
+    label = os.environ.get("INPUT_ACCEPT_LABEL", "")
+    result = judge(event)
     if is_accepted(event, label):
         reason = f"{event['sender']['login']} added the label {label}"
-        changes = (c._replace(reason=reason) if c in result.failing else c for c in result.changes)
+        failing = result.failing
+        changes = (c._replace(reason=reason) if c in failing else c for c in result.changes)
         result = result._replace(changes=tuple(changes))
 
     blocks = [*view(result), *(Text(f"Note: {warning}", "warn") for warning in result.warnings)]
     if label and "pull_request" in event and not result.passed:
         blocks.append(Text(f"Or a maintainer can add the label {label}, removing it first if it is there."))
     report(blocks)
-    if path := os.environ.get("INPUT_SARIF_FILE"):
-        Path(path).write_text(json.dumps(sarif(result)))
+    if name := os.environ.get("INPUT_SARIF_FILE"):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(json.dumps(sarif(result)))
     return 0 if result.passed else 1
+
+
+def as_input(keyword: Keyword) -> str:
+    return keyword.name.replace("_", "-")
 
 
 def judge(event: dict[str, Any]) -> Drift:
     folder = os.environ.get("INPUT_PATH") or "."
-    base = None
+    base = choose_base(folder, event)
+    result = homolog.drift(
+        f"{folder}@{base.commit}" if base.commit else None,
+        folder=folder,
+        fail_on=os.environ.get("INPUT_FAIL_ON") or None,
+        threshold=os.environ.get("INPUT_THRESHOLD") or None,
+    )
+    if base.note:
+        return result._replace(warnings=(*result.warnings, base.note))
+    return result
+
+
+def choose_base(folder: str, event: dict[str, Any]) -> Base:
     if "pull_request" in event:
         # Under pull_request_target the checkout is the base by default, and would pass against itself.
-        head = event["pull_request"]["head"]["sha"]
-        if git(folder, "merge-base", head, "HEAD", check=False) != head:
+        if not is_in_history(folder, event["pull_request"]["head"]["sha"]):
             raise SourceError(
                 f"the checkout does not hold the pull request's head; check it out, and {DEEPEN}"
             )
-    elif (before := event.get("merge_group", {}).get("base_sha") or event.get("before", "")).strip("0"):
-        base = f"{folder}@{before}"
-    fail_on, threshold = (os.environ.get(name) or None for name in ("INPUT_FAIL_ON", "INPUT_THRESHOLD"))
-    return homolog.drift(base, folder=folder, fail_on=fail_on, threshold=threshold)
+        return MERGE_BASE
+    if "merge_group" in event:
+        return Base(event["merge_group"]["base_sha"])
+    before = event.get("before", "")
+    if not before.strip("0"):  # A new branch has only zeros here, and other events have nothing.
+        return MERGE_BASE
+    if is_in_history(folder, before):
+        return Base(before)
+    return base_outside_history(folder, event)
+
+
+def base_outside_history(folder: str, event: dict[str, Any]) -> Base:
+    """Choose a base for a force push, or for a checkout too shallow to hold the commit before the push."""
+    default_branch = event.get("repository", {}).get("default_branch")
+    if event.get("forced") and event["ref"] != f"refs/heads/{default_branch}":
+        # After a rebase, the commit before would blame this branch for all that the default branch gained.
+        return Base(None, "this was a force push, so it is compared with where it left the default branch")
+
+    before = event["before"]
+    git(
+        folder, "fetch", "--quiet", "--no-tags", "--end-of-options", "origin", before, check=False, fetch=True
+    )
+    if has_commit(folder, before):
+        return Base(before)
+    if is_shallow(folder):
+        raise SourceError(
+            f"this clone is shallow and lacks {before[:12]}, the commit before the push; {DEEPEN}"
+        )
+
+    pushed = event.get("commits") or [{"id": "HEAD"}]  # The oldest first. A push that only rewinds has none.
+    parent = f"{pushed[0]['id']}^"
+    if not has_commit(folder, parent):
+        raise SourceError(f"this push replaced the whole history, and {before[:12]} could not be fetched")
+    return Base(
+        parent,
+        f"{before[:12]}, which this force push replaced, could not be fetched, so only the pushed commits were "
+        "judged; what the dropped commits had added was not seen",
+    )
+
+
+def is_in_history(folder: str, commit: str) -> bool:
+    return git(folder, "merge-base", commit, "HEAD", check=False) == commit
+
+
+def has_commit(folder: str, revision: str) -> bool:
+    return bool(
+        git(folder, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}", check=False)
+    )
 
 
 def is_accepted(event: dict[str, Any], label: str) -> bool:

@@ -2,8 +2,11 @@
 
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
+from importlib.metadata import packages_distributions
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +15,14 @@ import yaml
 
 SETTINGS = ".claude/settings.json"
 LABEL = "harness-change-accepted"
+GONE = "1234567890" * 4  # A commit that no repository has.
+HOOK = 'for f in $(ls); do case "$f" in *.js) node check.js "$f" ;; *) tsx check.ts ;; esac; done'
+NEEDS_THE_PARSERS = {
+    ".claude/agents/odd.md": "---\nname: &name odd\ndescription: {of: *name}\n---\nBe odd.",
+    SETTINGS: {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": HOOK}]}]}},
+    "check.js": "fetch(process.argv[2]);",
+    "check.ts": "const status: number = 2;\nprocess.exit(status);",
+}
 
 
 class Run(NamedTuple):
@@ -97,3 +108,97 @@ def test_a_checkout_of_the_base_does_not_pass_against_itself(run_action, pull_re
     git(pull_request[0], "switch", "-q", "main")
     status, summary = run_action(event(pull_request[2], "opened"))
     assert (status, "does not hold the pull request's head" in summary) == (2, True)
+
+
+def test_a_sarif_file_in_a_missing_folder_is_written(run_action, pull_request, tmp_path):
+    file = tmp_path / "reports" / "harness" / "out.sarif"
+    assert run_action(event(pull_request[2], "opened"), **{"sarif-file": str(file)}).status == 1
+    assert json.loads(file.read_text())["runs"][0]["results"]
+
+
+def test_a_sarif_file_that_cannot_be_written_is_no_gate_that_fired(run_action, pull_request, tmp_path):
+    status, summary = run_action(event(pull_request[2], "labeled"), **{"sarif-file": str(tmp_path)})
+    assert (status, "Could not check" in summary) == (2, True)
+
+
+def test_a_bad_input_is_named_as_the_workflow_spells_it(run_action, pull_request):
+    status, summary = run_action(event(pull_request[2], "opened"), **{"fail-on": "severe"})
+    assert (status, "check: fail-on must be" in summary) == (2, True)
+
+
+def force_push(branch, before, *pushed):
+    return {
+        "forced": True,
+        "ref": f"refs/heads/{branch}",
+        "repository": {"default_branch": "main"},
+        "before": before,
+        "commits": [{"id": commit} for commit in pushed],
+    }
+
+
+def test_a_force_push_to_a_branch_is_judged_from_where_it_left_the_default(run_action, pull_request, commit):
+    last = commit(pull_request[0], {"README.md": "Words."})
+
+    status, summary = run_action(force_push("feature", GONE, last))
+
+    assert (status, "git push" in summary, "force push" in summary) == (1, True, True)
+
+
+def test_a_force_push_to_the_default_branch_is_judged_against_what_it_replaced(
+    run_action, pull_request, git, commit, tmp_path
+):
+    root, base, _ = pull_request
+    git(root, "switch", "-q", "main")
+    git(tmp_path, "clone", "-q", root, "origin")
+    git(root, "remote", "add", "origin", tmp_path / "origin")
+    replaced = commit(tmp_path / "origin", {SETTINGS: {"permissions": {"deny": ["Read(.env)"]}}})
+    git(tmp_path / "origin", "reset", "-q", "--hard", base)
+
+    status, summary = run_action(force_push("main", replaced))
+
+    assert (status, ".env" in summary) == (1, True)
+
+
+def test_if_what_was_replaced_is_gone_every_pushed_commit_is_judged(run_action, pull_request, git, commit):
+    root, _, widening = pull_request
+    git(root, "switch", "-qC", "main")
+    harmless = commit(root, {"README.md": "Words."})
+
+    assert run_action(force_push("main", GONE, widening, harmless)).status == 1
+    status, summary = run_action(force_push("main", GONE, harmless))
+    assert (status, "could not be fetched" in summary) == (0, True)
+
+
+def test_every_action_that_is_used_is_pinned_to_a_commit(project_root):
+    used = re.findall(r"uses: (.*)", (project_root / "action.yml").read_text())
+    assert used
+    assert [line for line in used if not re.fullmatch(r"[\w/-]+@[0-9a-f]{40} # v[\d.]+", line)] == []
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "json", "sarif"])
+def test_the_gate_imports_only_what_the_action_installs(
+    project_root, examples, commit, write_files, tmp_path, form
+):
+    pins = (project_root / "action/requirements.txt").read_text()
+    installed = set(re.findall(r"(?m)^([\w-]+)==[\d.]+$", pins))
+    root = shutil.copytree(examples / "orders-api", tmp_path / "repository")
+    commit(root)
+    shutil.copytree(examples / "billing-api", root, dirs_exist_ok=True)
+    shutil.copytree(examples / "field-notes", root, dirs_exist_ok=True)
+    write_files(root, NEEDS_THE_PARSERS)
+    script = f"""
+import runpy, sys
+at_start = set(sys.modules)
+runpy.run_path({str(project_root / "action/gate.py")!r})
+from homolog.cli.main import main
+assert main(["drift", "@HEAD", "--format", {form!r}]) == 1
+print(*set(sys.modules) - at_start, file=sys.stderr)
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=root, capture_output=True, text=True, check=True
+    )
+
+    owners = packages_distributions()
+    packages = {module.partition(".")[0] for module in done.stderr.split()} - {"homolog"}
+    needed = {owner.lower().replace("_", "-") for package in packages for owner in owners.get(package, ())}
+    assert {"pyyaml", "tree-sitter"} <= needed <= installed
