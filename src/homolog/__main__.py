@@ -1,3 +1,4 @@
 from homolog.cli.main import start
 
-raise SystemExit(start())
+if __name__ == "__main__":  # The MCP server's worker imports this module too.
+    raise SystemExit(start())

@@ -75,7 +75,8 @@ def test_an_option_of_a_view_is_checked_in_every_format(cli, examples):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "operations"), [(["--help"], set()), (["similarity", "--help"], {"similarity"})]
+    ("arguments", "operations"),
+    [(["--help"], set()), (["completion", "bash"], set()), (["similarity", "--help"], {"similarity"})],
 )
 def test_only_the_command_that_was_asked_for_is_imported(arguments, operations):
     command = [sys.executable, "-X", "importtime", "-m", "homolog", *arguments]

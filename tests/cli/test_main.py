@@ -1,5 +1,6 @@
 import os
 import pty
+import shlex
 import subprocess
 import sys
 
@@ -67,6 +68,23 @@ def test_a_closed_pipe_ends_quietly(examples):
     assert (done.returncode, done.stderr) == (141, b"")
 
 
+@pytest.mark.parametrize(
+    ("words", "error"),
+    [
+        ("drift orders-api billing-api >&-", "standard output is closed"),
+        ("audit - <&-", "standard input"),
+        ("audit nowhere 2>&-", ""),
+    ],
+)
+def test_a_closed_stream_is_exit_2_and_no_traceback(examples, words, error):
+    command = ["sh", "-c", f'"$@" {words}', "sh", *HOMOLOG]
+    done = subprocess.run(command, cwd=examples, capture_output=True, text=True)
+
+    assert (done.returncode, done.stdout) == (2, "")
+    assert error in done.stderr
+    assert done.stderr.count("\n") <= 1
+
+
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
 def test_a_full_disk_is_no_gate_that_fired(examples):
     with open("/dev/full", "w") as full:
@@ -122,7 +140,7 @@ def test_comparing_two_files_loads_no_reader_and_no_dependency(make_harness, fin
     ],
 )
 def test_completion_in_bash(cli, words, offered):
-    script = cli("completion", "bash").out
+    script = f'homolog() {{ {shlex.join(HOMOLOG)} "$@"; }}\n' + cli("completion", "bash").out
     ask = (
         f'COMP_WORDS=(homolog {" ".join(words)}); COMP_CWORD={len(words)}; _homolog; echo "${{COMPREPLY[@]}}"'
     )

@@ -42,11 +42,11 @@ class Session(NamedTuple):
 @pytest.fixture(scope="session")
 def connect():
     @contextmanager
-    def session(*options, cwd=None):
+    def session(*options, cwd=None, **variables):
         server = StdioServerParameters(
             command=sys.executable,
-            args=["-m", "homolog", "mcp", *map(str, options)],
-            env={"SOURCE_DATE_EPOCH": EPOCH, "GIT_CONFIG_GLOBAL": os.devnull},
+            args=["-P", "-m", "homolog", "mcp", *map(str, options)],
+            env={"SOURCE_DATE_EPOCH": EPOCH, "GIT_CONFIG_GLOBAL": os.devnull, **variables},
             cwd=cwd,
         )
         with (

@@ -5,6 +5,7 @@ import shutil
 import sys
 
 import pytest
+from mcp import MCPError
 
 import homolog
 from homolog.cli.commands import COMMANDS
@@ -135,8 +136,10 @@ def test_bad_arguments_are_refused_with_the_reason(server, tool, arguments, reas
     assert "--" not in refusal["reason"]
 
 
-def test_unknown_tool_is_refused(server):
-    assert "unknown tool 'remove'" in server.refusal("remove", names=["orders-api"])
+def test_unknown_tool_is_an_error_of_the_protocol(server):
+    with pytest.raises(MCPError, match="unknown tool 'remove'") as raised:
+        server.call("remove", names=["orders-api"])
+    assert raised.value.code == -32602
 
 
 def test_large_harness_gives_a_short_answer_with_its_findings(server, root, write_files):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from homolog.cli.commands import COMMANDS, GROUPS
 from homolog.cli.output import warn, write, write_json
-from homolog.model.errors import HomologError, UsageError
+from homolog.model.errors import HomologError, UsageError, describe_fault
 from homolog.model.version import PRODUCER
 from homolog.ops import OPERATIONS
 
@@ -24,9 +24,21 @@ def start() -> int:
     """The process's entry point."""
     # Records have no cycles, so the collector finds little, and at exit it would visit every module.
     gc.set_threshold(200_000)
+    _stand_in_for_closed_streams()
+    if sys.stdout is None:
+        warn("standard output is closed, so there is nowhere to answer", "error")
+        return 2
     status = main()
     gc.freeze()
     return status
+
+
+def _stand_in_for_closed_streams() -> None:
+    """Python gives None for a stream that was closed, as by `2>&-`."""
+    if sys.stdin is None:
+        sys.stdin = open(os.devnull)  # noqa: SIM115
+    if sys.stderr is None:
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -92,12 +104,7 @@ def _answer(arguments: list[str]) -> int:
 def _reason(error: Exception) -> str:
     from homolog.cli.parser import as_flag
 
-    if isinstance(error, HomologError):
-        return error.message(as_flag)
-    if isinstance(error, OSError):
-        return str(error)
-    # Its own message could quote the harness, secrets included.
-    return f"a fault in homolog ({type(error).__name__}); PYTHONDEVMODE=1 shows where, for a bug report"
+    return error.message(as_flag) if isinstance(error, HomologError) else describe_fault(error)
 
 
 def _overview() -> str:

@@ -42,8 +42,11 @@ class Parser(argparse.ArgumentParser):
 
     def flags(self) -> dict[str, list[str]]:
         """Return each long flag, with the values that it takes if they are few."""
-        known = self._option_string_actions.items()
-        return {flag: list(map(str, action.choices or ())) for flag, action in known if flag.startswith("--")}
+        return {
+            flag: list(action.choices or ())
+            for flag, action in self._option_string_actions.items()
+            if flag.startswith("--") and action.help != argparse.SUPPRESS
+        }
 
     def add(self, argument: Argument) -> None:
         """Add a declared argument. If it is not given, it parses as None or as an empty list."""

@@ -1,7 +1,7 @@
 """What a row in a table of tools says."""
 
 import shlex
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from homolog.model.command import Argument
@@ -35,19 +35,23 @@ class Tool(NamedTuple):
 
     def command_line(self, call: Call) -> str:
         """Spell the command that prints the whole answer to a call, when it is run in the root."""
-        given, start = dict(call.arguments), ""
+        given = dict(call.arguments)
+        start = ""
         if "current" in given and "base" not in given:  # The command takes no second source without a first.
             start = f"cd -- {shlex.quote(given.pop('current'))} && "
         words = ["homolog", *self.command.split()]
         for argument in self.arguments:
-            value = given.get(argument.name, False)
-            if value is not False:
-                words += _words(argument.flag, value if isinstance(value, list) else [value])
-        store = [f"--store={call.store.path}"] if self.uses_store else []
-        return start + shlex.join([*words, *store, "--format=json"])
+            if argument.name in given:
+                words += _words(argument, given[argument.name])
+        if self.uses_store:
+            words.append(f"--store={call.store.path}")
+        return start + shlex.join([*words, "--format=json"])
 
 
-def _words(flag: str, values: Iterable[Any]) -> list[str]:
-    if flag:
-        return [flag if value is True else f"{flag}={value}" for value in values]
+def _words(argument: Argument, value: Any) -> list[str]:
+    if argument.kind is bool:
+        return [argument.flag] if value else []
+    values = value if argument.repeats else [value]
+    if argument.flag:
+        return [f"{argument.flag}={value}" for value in values]
     return [f"./{value}" if value.startswith("-") else value for value in values]

@@ -62,3 +62,11 @@ class UnreadableFileError(HomologError):
         super().__init__(reason)
         self.reason = reason
         self.line = line
+
+
+def describe_fault(error: Exception) -> str:
+    """Report an error that homolog did not raise on purpose."""
+    if isinstance(error, OSError):
+        return str(error)
+    # Its own message could quote the harness, secrets included.
+    return f"a fault in homolog ({type(error).__name__}); PYTHONDEVMODE=1 shows where, for a bug report"
