@@ -147,6 +147,17 @@ def test_networkx_reads_the_graphml_with_names_intact(hostile):
     assert network.number_of_edges() == 6
 
 
+def test_the_graphml_declares_each_key_once_and_refers_only_to_what_it_declares(hostile):
+    root = ElementTree.fromstring(hostile("graphml"))
+    keys = [key.get("id") for key in root.iterfind("{*}key")]
+    nodes = [node.get("id") for node in root.iterfind(".//{*}node")]
+    ends = {edge.get(end) for edge in root.iterfind(".//{*}edge") for end in ("source", "target")}
+
+    assert root.tag == "{http://graphml.graphdrawing.org/xmlns}graphml"
+    assert sorted(keys) == sorted({data.get("key") for data in root.iterfind(".//{*}data")})
+    assert sorted(nodes) == sorted(ends)
+
+
 @pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz's dot on PATH")
 def test_graphviz_renders_the_dot_with_names_intact(hostile):
     drawn = subprocess.run(["dot", "-Tsvg"], input=hostile("dot").encode(), capture_output=True, check=True)

@@ -60,7 +60,9 @@ class Root:
         objects = _objects(folder)
         if objects is None or objects == self._own_objects:
             return
-        homes = [self.path, *([os.path.dirname(self._own_objects)] if self._own_objects else [])]
+        homes = [self.path]
+        if self._own_objects:
+            homes.append(os.path.dirname(self._own_objects))
         borrows = os.path.lexists(os.path.join(objects, "info", "alternates"))
         if borrows or not any(_under(objects, home) for home in homes):
             raise SourceError(f"{folder}: its git history is kept outside the root, {self.path}")

@@ -6,7 +6,7 @@ its first items, so a long inventory cannot crowd out the findings. The key `cut
 
 import json
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from homolog.model.errors import LimitError
 from homolog.model.harness import Json
@@ -16,10 +16,11 @@ from homolog.ops.audit import Audit
 ROOM = 24_000  # Characters of JSON, or about 8,000 tokens.
 
 _FEWEST_ITEMS = 8  # No item of a longer list takes more than this part of the list's room.
-_WHOLE_TEXT, _WHOLE = 600, 120  # A string, or another value, of this size is never cut.
+_WHOLE_TEXT = 600  # A string of this size is never cut.
+_WHOLE = 120  # Nor is another value of this size.
 _MOST_KEYS = 40  # An object with more is a table of data, not a record.
 # These, and the digests in an inventory, serve only to compare one audit with another.
-_FOR_MACHINES = ("inventory.wording", "data.homolog")
+_FOR_MACHINES = (("inventory", "wording"), ("data", "homolog"))
 # Detail that gives way to the keys beside it, with a quarter of the room that they get.
 _MINOR = {
     "nodes",
@@ -32,9 +33,13 @@ _MINOR = {
 }
 _OLDEST_FIRST = ("revisions",)  # These lists keep their last items instead.
 
-_Cut = tuple[str, int, int]  # Where, and how many items or characters were kept, of how many.
-
 compact = json.JSONEncoder(separators=(",", ":")).encode
+
+
+class _Cut(NamedTuple):
+    where: str
+    kept: int  # Items, keys or characters.
+    size: int
 
 
 def shorten(answer: Json, command: str) -> Json:
@@ -67,14 +72,16 @@ def answer_of(result: Any) -> Json:
 
 def _drop_machine_keys(answer: Json) -> list[str]:
     omitted = []
-    for where in _FOR_MACHINES:
-        holder, key = where.split(".")
+    for holder, key in _FOR_MACHINES:
         if key in (answer.get(holder) or ()):
             del answer[holder][key]
-            omitted.append(where)
+            omitted.append(f"{holder}.{key}")
     groups = (answer.get("inventory") or {}).values()
     items = (item for group in groups if isinstance(group, list) for item in group)
-    if [item.pop("digest") for item in items if "digest" in item]:
+    with_digests = [item for item in items if "digest" in item]
+    for item in with_digests:
+        del item["digest"]
+    if with_digests:
         omitted.append("inventory.*[].digest")
     return omitted
 
@@ -86,18 +93,27 @@ def _fit(value: Any, room: int, where: str) -> tuple[Any, list[_Cut]]:
     if isinstance(value, dict):
         return _fit_object(value, room, where)
     if isinstance(value, list | tuple):
-        step = -1 if where in _OLDEST_FIRST else 1
-        items, cuts = _fit_list(value[::step], room, where)
-        return items[::step], cuts
+        if where not in _OLDEST_FIRST:
+            return _fit_list(value, room, where)
+        newest_first, cuts = _fit_list(value[::-1], room, where)
+        return newest_first[::-1], cuts
     if isinstance(value, str):
-        kept = len(value[:room]) * room // max(room, len(compact(value[:room])))
-        return value[:kept], [(where, kept, len(value))] if kept < len(value) else []
+        return _fit_text(value, room, where)
     return value, []
+
+
+def _fit_text(value: str, room: int, where: str) -> tuple[str, list[_Cut]]:
+    start = value[:room]
+    # Escapes make JSON longer than its text, so keep less in that proportion.
+    kept = len(start) * room // max(room, len(compact(start)))
+    if kept == len(value):
+        return value, []
+    return value[:kept], [_Cut(where, kept, len(value))]
 
 
 def _fit_object(value: Json, room: int, where: str) -> tuple[Json, list[_Cut]]:
     kept = dict(islice(value.items(), _MOST_KEYS))
-    cuts = [(where, len(kept), len(value))] if len(kept) < len(value) else []
+    cuts = [_Cut(where, len(kept), len(value))] if len(kept) < len(value) else []
     sizes = {key: _size(entry, room) for key, entry in kept.items()}
     paths = {key: f"{where}.{'*' if cuts else key}".removeprefix(".") for key in kept}
     weights = {key: 1 if paths[key] in _MINOR else 4 for key in kept}
@@ -125,7 +141,7 @@ def _fit_list(value: list[Any] | tuple[Any, ...], room: int, where: str) -> tupl
             size = len(compact(item))
         room -= size + 1
         if room < 0 and kept:
-            return kept, [(where, len(kept), len(value)), *cuts]
+            return kept, [_Cut(where, len(kept), len(value)), *cuts]
         kept.append(item)
         cuts += inner
     return kept, cuts

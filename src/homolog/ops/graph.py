@@ -204,7 +204,8 @@ COMMAND = Command(
 def _members(harness: str, inventory: Inventory) -> Iterator[tuple[Statement, GraphMember]]:
     declared = {as_tool(server.name): server.name for server in inventory.servers}
     own = as_tool(f"plugin_{inventory.repository.plugin}_")
-    approved, brought = defaultdict(set), defaultdict(set)
+    approved = defaultdict(set)  # By owner, the tools that it may use without asking.
+    brought = defaultdict(set)  # By owner, the servers that it declares.
     for rule in inventory.permissions:
         if rule.effect == "allow":
             approved[rule.owner].add(rule.tool)
@@ -218,8 +219,9 @@ def _members(harness: str, inventory: Inventory) -> Iterator[tuple[Statement, Gr
         return tuple(sorted(known | brought[prompt.label]))
 
     first = {(prompt.role, prompt.description): prompt for prompt in reversed(inventory.roles)}
-    for _, p in sorted(first.items()):
-        yield Statement.of(p), GraphMember(harness, p.kind, p.name, p.path, p.digest, servers(p))
+    for _, prompt in sorted(first.items()):
+        member = GraphMember(harness, prompt.kind, prompt.name, prompt.path, prompt.digest, servers(prompt))
+        yield Statement.of(prompt), member
 
 
 def _new_id(member: GraphMember, taken: set[str]) -> str:
@@ -257,7 +259,8 @@ def _group(
             undescribed += members(rows(purpose))
             continue
         typical = statements[purpose.groups[0][0]]
-        summary, key = _shortened(typical.description or typical.heading), f"capability:{number}"
+        summary = _shortened(typical.description or typical.heading)
+        key = f"capability:{number}"
         capabilities.append(Capability(key, purpose.label, summary, purpose.terms, members(rows(purpose))))
         duplicates += [_duplicate(key, members(group)) for group in purpose.groups]
     copies = defaultdict(list)
@@ -265,11 +268,8 @@ def _group(
         copies[member.digest].append(member)
     duplicates += [_duplicate(None, group) for group in copies.values()]
     renamed = [duplicate for duplicate in duplicates if len(set(map(_plain, duplicate.names))) > 1]
-    return (
-        capabilities,
-        sorted(renamed, key=lambda d: (d.capability is None, -len(d.names), d.names)),
-        undescribed,
-    )
+    renamed.sort(key=lambda duplicate: (duplicate.capability is None, -len(duplicate.names), duplicate.names))
+    return capabilities, renamed, undescribed
 
 
 def _duplicate(capability_id: str | None, members: list[GraphMember]) -> Duplicate:

@@ -112,29 +112,19 @@ def recommend(
     if not isinstance(text, str | None) or (text is not None and not text.strip()):
         raise UsageError(Keyword("text"), " has no word to search for; say what the harness should do")
     with opened(store) as stored:
-        home, readme = (None, []) if source is None else _read(source, stored)
+        home: Harness | None = None
+        readme: list[str] = []
+        if source is not None:
+            home, readme = _read(source, stored)
         ours = home.inventory if home else None
-        if home and not ours:
-            raise SourceError(f"{home.name} is a bare fingerprint, which says nothing of its repository")
-        has_evidence = ours and (ours.repository.languages or ours.prompts or readme)
-        if home and not (has_evidence or text):
-            raise SourceError(
-                f"{home.name} has no code, README or harness to go by; describe it with ", Keyword("text")
-            )
-        wish = Wish(ours.repository if ours and has_evidence else None, description_words(text or ""))
+        wish = _wish(home, readme, text)
         with stored.reading():
             if not nearest.with_text(stored):
                 raise SourceError(f"the store at {stored.path} has no harness to recommend; {HOW_TO_FILL}")
             own = own_entries(stored, source, home) if source is not None and home else []
             pool = _pool(stored, wish, ours, readme, max(top, _POOL), own)
             ranked = sorted(_judged(stored, wish, pool), key=lambda pair: (-pair[0].confidence, pair[0].name))
-            change = None
-            if (
-                ranked
-                and ranked[0][0].level != "low"
-                and (goal := to_harness(stored, ranked[0][1]).inventory)
-            ):
-                change = delta(ours, ranked[0][0].name, goal)
+            change = _change_toward(stored, ours, *ranked[0]) if ranked else None
     candidates = [candidate for candidate, _ in ranked]
     return Recommendation(
         home.name if home else None,
@@ -156,6 +146,29 @@ COMMAND = Command(
         keys={"candidates": "array"},
     ),
 )
+
+
+def _wish(home: Harness | None, readme: list[str], text: str | None) -> Wish:
+    """Say what is wanted: something for this repository, something that does this, or both."""
+    described = description_words(text or "")
+    if home is None:
+        return Wish(None, described)
+    if home.inventory is None:
+        raise SourceError(f"{home.name} is a bare fingerprint, which says nothing of its repository")
+    if home.inventory.repository.languages or home.inventory.prompts or readme:
+        return Wish(home.inventory.repository, described)
+    if not text:
+        raise SourceError(
+            f"{home.name} has no code, README or harness to go by; describe it with ", Keyword("text")
+        )
+    return Wish(None, described)
+
+
+def _change_toward(store: Store, ours: Inventory | None, best: Candidate, record: Record) -> Delta | None:
+    if best.level == "low":
+        return None
+    goal = to_harness(store, record).inventory
+    return delta(ours, best.name, goal) if goal else None
 
 
 def _read(source: Source, store: Store) -> tuple[Harness, list[str]]:

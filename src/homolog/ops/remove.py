@@ -36,10 +36,7 @@ def remove(
 
     If any of them is not in the store, nothing is deleted.
     """
-    many = (
-        names if isinstance(names, Iterable) and not isinstance(names, str) else [names] * (names is not None)
-    )
-    given = [str(name).removeprefix("store:") for name in many]
+    given = [str(name).removeprefix("store:") for name in _as_list(names)]
     if not given:
         raise UsageError("give the name or key of what to remove; `homolog list` shows them")
     with opened(store) as target:
@@ -55,6 +52,14 @@ COMMAND = Command(
     "Delete harnesses from the store, with all their records. A record's key deletes that record alone.",
     tool=None,
 )
+
+
+def _as_list(names: object) -> list[object]:
+    if names is None:
+        return []
+    if isinstance(names, Iterable) and not isinstance(names, str):
+        return list(names)
+    return [names]
 
 
 def _meant(store: Store, name_or_key: str) -> list[Record]:

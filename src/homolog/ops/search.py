@@ -18,8 +18,8 @@ from homolog.store.harnesses import HOW_TO_FILL, lookup, storable
 
 By = Literal["genome", "content", "text"]
 
-_HALF_STEP = 10.0**-DIGITS / 2
-_NOISE = 1e-9
+_HALF_STEP = 10.0**-DIGITS / 2  # The most that rounding moves a score.
+_NOISE = 1e-9  # How far the index's arithmetic can be from the formula's.
 
 
 class Hit(NamedTuple):
@@ -82,7 +82,8 @@ def search(
     `by` is "genome", the exact ranking under the formula, or "content". The default is content when the
     harness and the store have text and no `weights` are given.
     """
-    top, scaled = positive("top", top), scaled_weights(weights)
+    top = positive("top", top)
+    scaled = scaled_weights(weights)
     if (source is None) == (text is None):
         raise UsageError("give either a harness or a description, as in ", Keyword("text", "review code"))
     if by not in (None, "genome", "content"):
@@ -123,7 +124,8 @@ def own_entries(store: Store, source: Source, harness: Harness) -> list[int]:
     """Return the ids of the stored harnesses that are the query itself."""
     if isinstance(source, str | os.PathLike) and (address := locate(source)).kind == "store":
         return [lookup(store, address.where).harness]
-    name, place = storable(harness.name), storable(harness.source)
+    name = storable(harness.name)
+    place = storable(harness.source)
     if isinstance(source, Mapping) and isinstance(source.get("source"), str):
         place = storable(source["source"])
     own = records.read_from(store, place, None if place else name)
@@ -134,11 +136,13 @@ def own_entries(store: Store, source: Source, harness: Harness) -> list[int]:
 
 
 def _by_genome(store: Store, harness: Harness, own: list[int], weights: Weights, top: int) -> Search:
-    ours, external = profile(*harness.fingerprint), harness.fingerprint.external
+    ours = profile(*harness.fingerprint)
+    external = harness.fingerprint.external
     hits = []
     for record, match in nearest.by_genome(store, ours, weights, top, own):
         shape = round(match.score + _NOISE, DIGITS)
-        if shape - match.score > _HALF_STEP - _NOISE:  # Which way it rounds is for the pairwise sum to say.
+        if shape - match.score > _HALF_STEP - _NOISE:
+            # It is so near a halfway point that noise could round it the wrong way, so ask the formula itself.
             shape = overall(ours, profile(*nearest.fingerprint_of(store, record)), weights)
         why = _named("roles:", match.roles) + _named("same", match.labels) or ["nearest in its scores alone"]
         hit = Hit(record.name, record.key, record.source, shape, shape, why, match.external, False)
@@ -157,8 +161,10 @@ def _by_content(store: Store, harness: Harness, own: list[int], weights: Weights
         fingerprint = nearest.fingerprint_of(store, record)
         theirs = profile(*fingerprint)
         shape = overall(ours, theirs, weights)
-        why += _named("roles:", sorted(ours.roles & theirs.roles) if ours.roles and theirs.roles else [])
-        why = why or ["related topics" if score else "nothing in common"]
+        if ours.roles and theirs.roles:
+            why += _named("roles:", sorted(ours.roles & theirs.roles))
+        if not why:
+            why = ["related topics" if score else "nothing in common"]
         hit = Hit(
             record.name,
             record.key,

@@ -1,6 +1,8 @@
 """The capability graph for other tools: Mermaid, DOT and GraphML."""
 
-from homolog.ops.graph import Graph
+from collections.abc import Iterator
+
+from homolog.ops.graph import Capability, Graph
 from homolog.render.blocks import count, visible
 from homolog.render.mermaid import label
 
@@ -17,38 +19,68 @@ _SHAPES = {
     "capability": 'shape=ellipse, fillcolor="#fdf0cf"',
     "server": 'shape=cylinder, fillcolor="#dcf2e1"',
 }
+_GRAPHML = "http://graphml.graphdrawing.org/xmlns"
+_GRAPHML_KEYS = {"kind": "all", "label": "node", "source": "node", "harness": "node", "path": "node"}
+
+
+class _MermaidNodes:
+    """Gives each node an id. Only its first mention carries its shape and its label."""
+
+    def __init__(self) -> None:
+        self._ids: dict[tuple[str, str], str] = {}
+
+    def capability(self, key: str, *lines: str) -> str:
+        return self._mention("c", key, f"([{label(*map(_short, lines))}])")
+
+    def harness(self, name: str) -> str:
+        return self._mention("h", name, f"[{label(_short(name))}]")
+
+    def server(self, name: str) -> str:
+        return self._mention("s", name, f"[({label(_short(name))})]")
+
+    def _mention(self, prefix: str, key: str, shape: str) -> str:
+        if (prefix, key) in self._ids:
+            return self._ids[prefix, key]
+        self._ids[prefix, key] = f"{prefix}{len(self._ids)}"
+        return self._ids[prefix, key] + shape
 
 
 def to_mermaid(result: Graph, top: int = SHOWN) -> str:
     """Draw the most widely provided capabilities between their harnesses and their servers."""
     lines = ["flowchart LR"]
-    ids: dict[tuple[str, str], str] = {}
-    edges = drawn = 0
-
-    def node(kind: str, key: str, shape: str, *text: str) -> str:
-        if (kind, key) in ids:
-            return ids[kind, key]
-        ids[kind, key] = f"{kind}{len(ids)}"
-        return ids[kind, key] + shape.format(label(*map(_short, text)))
-
+    nodes = _MermaidNodes()
+    edge_count = 0
+    drawn = 0
     for found in result.capabilities[:top]:
-        providers, servers = found.harnesses, found.servers[:_MERMAID_FAN]
-        more = [f"in {len(providers):,} harnesses"] * (len(providers) > _MERMAID_FAN)
-        part = [f"  {node('c', found.id, '([{}])', found.label, *more)}"]
-        centre = ids["c", found.id]
-        for provider in providers[:_MERMAID_FAN]:
-            names = list(dict.fromkeys(m.name for m in found.members if m.harness == provider))
-            through = label(_short(names[0]), *[f"and {len(names) - 1} more"] * (len(names) > 1))
-            part.append(f"  {node('h', provider, '[{}]', provider)} -->|{through}| {centre}")
-        part += [f"  {centre} -.-> {node('s', server, '[({})]', server)}" for server in servers]
-        edges += len(part) - 1
-        if edges >= _MERMAID_EDGES or sum(map(len, lines + part)) > _MERMAID_CHARACTERS:
+        node, *edges = _mermaid_lines(found, nodes)
+        edge_count += len(edges)
+        characters = sum(len(line) for line in (*lines, node, *edges))
+        if edge_count >= _MERMAID_EDGES or characters > _MERMAID_CHARACTERS:
             break
-        lines += part
+        lines += [node, *edges]
         drawn += 1
     if rest := len(result.capabilities) - drawn:
         lines.append(f"  rest>{label(count(rest, 'more capability', 'more capabilities'), 'not drawn')}]")
     return "\n".join(lines) + "\n"
+
+
+def _mermaid_lines(found: Capability, nodes: _MermaidNodes) -> Iterator[str]:
+    """Yield a capability's node, and then its edges."""
+    providers = found.harnesses
+    title = [found.label]
+    if len(providers) > _MERMAID_FAN:
+        title.append(f"in {len(providers):,} harnesses")
+    yield f"  {nodes.capability(found.id, *title)}"
+
+    centre = nodes.capability(found.id)
+    for provider in providers[:_MERMAID_FAN]:
+        first, *others = dict.fromkeys(member.name for member in found.members if member.harness == provider)
+        through = [_short(first)]
+        if others:
+            through.append(f"and {len(others)} more")
+        yield f"  {nodes.harness(provider)} -->|{label(*through)}| {centre}"
+    for server in found.servers[:_MERMAID_FAN]:
+        yield f"  {centre} -.-> {nodes.server(server)}"
 
 
 def to_dot(result: Graph) -> str:
@@ -71,16 +103,24 @@ def to_dot(result: Graph) -> str:
 
 
 def to_graphml(result: Graph) -> str:
-    import networkx
+    from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+    root = Element("graphml", xmlns=_GRAPHML)
+    for key, owner in _GRAPHML_KEYS.items():
+        SubElement(root, "key", {"id": key, "for": owner, "attr.name": key, "attr.type": "string"})
+    graph = SubElement(root, "graph", edgedefault="directed")
     # XML cannot hold most control characters. Spelling them out could make two ids one, so ids are numbers.
-    network: networkx.DiGraph[str] = networkx.DiGraph()
-    numbers = {}
+    ids = {}
     for number, node in enumerate(result.nodes()):
-        numbers[node.pop("id")] = f"n{number}"
-        network.add_node(f"n{number}", **{key: visible(value) for key, value in node.items()})
-    network.add_edges_from((numbers[a], numbers[b], {"kind": kind}) for a, b, kind in result.edges())
-    return "\n".join(networkx.generate_graphml(network, named_key_ids=True)) + "\n"
+        ids[node.pop("id")] = f"n{number}"
+        element = SubElement(graph, "node", id=f"n{number}")
+        for key, value in node.items():
+            SubElement(element, "data", key=key).text = visible(value)
+    for source, target, kind in result.edges():
+        element = SubElement(graph, "edge", source=ids[source], target=ids[target])
+        SubElement(element, "data", key="kind").text = kind
+    indent(root)
+    return tostring(root).decode("ascii") + "\n"
 
 
 def _short(text: str) -> str:

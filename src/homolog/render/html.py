@@ -29,7 +29,8 @@ def page(name: str, title: str, *, data: object = None, **values: Any) -> str:
 
     The script finds `data` in a constant of that name. In a template, `blocks | draw` draws blocks.
     """
-    style, script = (_asset(f"page.{kind}") + _asset(f"{name}.{kind}") for kind in ("css", "js"))
+    style = _asset("page.css") + _asset(f"{name}.css")
+    script = _asset("page.js") + _asset(f"{name}.js")
     policy = (
         f"default-src 'none'; style-src {_allow(style)}; script-src {_allow(script)}; "
         "base-uri 'none'; form-action 'none'"

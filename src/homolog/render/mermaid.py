@@ -5,7 +5,9 @@ from homolog.render.blocks import visible
 
 def label(*lines: str) -> str:
     """Quote lines as one label. Anything but letters, digits and mild punctuation becomes an entity."""
-    escaped = (
-        "".join(c if c.isalnum() or c in " .,-" else f"#{ord(c)};" for c in visible(line)) for line in lines
-    )
-    return '"' + ("<br>".join(escaped) or " ") + '"'
+    text = "<br>".join("".join(map(_escaped, visible(line))) for line in lines)
+    return f'"{text or " "}"'
+
+
+def _escaped(character: str) -> str:
+    return character if character.isalnum() or character in " .,-" else f"#{ord(character)};"

@@ -9,6 +9,7 @@ from homolog.model.command import Argument, accepted_by
 from homolog.model.errors import HomologError, Spelling
 from homolog.model.harness import Json
 from homolog.model.severity import GATE_LEVELS
+from homolog.ruflo.levels import NEW_SEVERITIES
 
 
 class Command(NamedTuple):
@@ -73,7 +74,6 @@ _PATH = _option("path", "--path", "the folder to read", default=".")._replace(re
 _DRY_RUN = _switch("dryRun", "--dry-run", "store nothing")
 _AGE = "this age, such as 12h, 7d, 2w or 1m"
 _WORST = ("clean", *GATE_LEVELS)
-_SEVERITIES = ("info", "low", "medium", "warn", "high", "error", "critical")
 
 _ROWS = (
     Command(
@@ -181,7 +181,7 @@ _ROWS = (
                 "alertOnNewSeverity",
                 "--alert-on-new-severity",
                 "alert on a new finding of this severity or worse",
-                _SEVERITIES,
+                NEW_SEVERITIES,
             ),
             _DRY_RUN,
         ),

@@ -18,11 +18,13 @@ def similarity(
     alert_below: float | None,
     store: Any,
 ) -> Json:
-    (label_a, first), (label_b, second) = _side("a", a, a_key, store), _side("b", b, b_key, store)
+    label_a, first = _side("a", a, a_key, store)
+    label_b, second = _side("b", b, b_key, store)
     result = operation.similarity(first, second, alert_below=alert_below, store=store)
     answer = {"inputs": {"a": label_a, "b": label_b}, **result.to_json()}
-    for key in ("a", "b") if per_dimension else ("a", "b", "perDimension"):
-        del answer[key]
+    del answer["a"], answer["b"]
+    if not per_dimension:
+        del answer["perDimension"]
     if (floor := result.alert_below) is not None:
         overall = f"overall {result.overall}"
         answer["alert"] = alert(

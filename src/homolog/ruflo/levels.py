@@ -6,6 +6,7 @@ from homolog.model.errors import Keyword, UsageError
 from homolog.model.harness import Json
 
 RANKS = {"clean": 0, "info": 0, "low": 1, "medium": 2, "warn": 2, "high": 3, "error": 3, "critical": 4}
+NEW_SEVERITIES = tuple(name for name in RANKS if name != "clean")  # Those that a finding can have.
 
 
 def level(keyword: str, name: str, known: Collection[str] = RANKS) -> str:

@@ -69,7 +69,8 @@ def genome(scan: Scan) -> Json:
 
 def readiness(scan: Scan) -> tuple[str, int]:
     """Return ruflo's verdict on a genome, and the exit code that stands for it."""
-    risk, ready = (scan.harness.fingerprint.genome[key] for key in ("risk_score", "publish_readiness"))
+    risk = scan.harness.fingerprint.genome["risk_score"]
+    ready = scan.harness.fingerprint.genome["publish_readiness"]
     if risk >= 0.7:
         return "blocked", 2
     return ("ready", 0) if ready >= 0.75 and risk < 0.35 else ("needs-work", 1)
@@ -96,7 +97,8 @@ def mcp_scan(scan: Scan) -> Json:
 
 
 def threat_model(scan: Scan) -> Json:
-    inventory, policy = scan.inventory, _mcp_policy(scan.inventory)
+    inventory = scan.inventory
+    policy = _mcp_policy(inventory)
     found = {entry.rule for entry in scan.harness.findings}
     held = policies(inventory.permissions)
     grants = [grant for rules in held.values() for grant in rules.granted()]

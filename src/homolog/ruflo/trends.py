@@ -12,7 +12,7 @@ from homolog.model.finding import Finding
 from homolog.model.harness import Json
 from homolog.ops.similarity import compare_harnesses
 from homolog.ruflo import shapes
-from homolog.ruflo.levels import RANKS, level
+from homolog.ruflo.levels import NEW_SEVERITIES, RANKS, level
 from homolog.ruflo.snapshots import Snapshot, composite, cutoff, load, persist, stored
 from homolog.sources.imports import NAMESPACE
 from homolog.store.database import StoreLike, opened
@@ -24,7 +24,8 @@ _MOST_FINDINGS = 20
 
 
 def audit_list(limit: int, since: str | None, store: StoreLike) -> Json:
-    limit, earliest = positive("limit", limit), cutoff("since", since)
+    limit = positive("limit", limit)
+    earliest = cutoff("since", since)
     with opened(store) as source, source.reading():
         rows = [(record.stored_at, _row(record, audit)) for record, audit in stored(source)]
     matched = [row for stored_at, row in rows if stored_at >= earliest]
@@ -78,25 +79,28 @@ def drift_from_history(
     from homolog.ops.drift import drift
     from homolog.ruflo.scans import read
 
-    floor, earliest = (
-        arguments.threshold("threshold", threshold),
-        cutoff("baseline_since", baseline_since),
-    )
+    floor = arguments.threshold("threshold", threshold)
+    earliest = cutoff("baseline_since", baseline_since)
     gate = None
     if alert_on_new_severity is not None:
-        gate = level("alert_on_new_severity", alert_on_new_severity, list(RANKS)[1:])
+        gate = level("alert_on_new_severity", alert_on_new_severity, NEW_SEVERITIES)
     scan = read(path)
-    way = "file" if baseline_file is not None else "slow" if baseline_key is None else "key"
-    key = _newest_key(path, earliest, store) if way == "slow" else baseline_key
-    before, after = (
-        load("baseline", baseline_file, key, store),
-        Snapshot("", scan.harness, shapes.record(scan)),
-    )
+    # ruflo reports how it found the baseline. It calls a search of the store "slow".
+    if baseline_file is not None:
+        way = "file"
+    elif baseline_key is not None:
+        way = "key"
+    else:
+        way = "slow"
+        baseline_key = _newest_key(path, earliest, store)
+    before = load("baseline", baseline_file, baseline_key, store)
+    after = Snapshot("", scan.harness, shapes.record(scan))
     _require_one_producer(before, after, path)
     if not before.harness.inventory:
         raise SourceError(f"{before.key} lacks the inventory that drift is judged on; {_how_to_start(path)}")
 
-    delta, report = _delta(before, after), drift(before.harness, after.harness)
+    delta = _delta(before, after)
+    report = drift(before.harness, after.harness)
     reasons = _reasons(delta, floor)
     elevated = [found for found in _only_in(after, before) if gate and RANKS[found.severity] >= RANKS[gate]]
     if elevated:
@@ -167,19 +171,17 @@ def _require_one_producer(before: Snapshot, after: Snapshot, path: str) -> None:
 
 def _delta(before: Snapshot, after: Snapshot) -> Json:
     rise = RANKS[after.worst] - RANKS[before.worst]
-    introduced, cleared = _only_in(after, before), _only_in(before, after)
+    introduced = _only_in(after, before)
+    cleared = _only_in(before, after)
     return {
         "worst": {
             "baseline": before.worst,
             "current": after.worst,
             "rankDelta": rise,
-            "verdict": "worsened" if rise > 0 else "improved" if rise else "unchanged",
+            "verdict": _direction(rise),
         },
         "components": {
-            name: {
-                "label": label,
-                "delta": _component(*(at(s.record, "components", name) for s in (before, after))),
-            }
+            name: {"label": label, "delta": _component(name, before, after)}
             for name, label in shapes.COMPONENTS.items()
         },
         "findings": {
@@ -197,19 +199,30 @@ def _only_in(ours: Snapshot, theirs: Snapshot) -> list[Finding]:
     detailed = ours.harness.inventory and theirs.harness.inventory
 
     def identity(found: Finding) -> tuple[str, ...]:
-        return (found.severity, *((found.rule, found.subject) if detailed else [shapes.finding(found)["id"]]))
+        if detailed:
+            return found.severity, found.rule, found.subject
+        return found.severity, shapes.finding(found)["id"]
 
     known = set(map(identity, theirs.harness.findings))
     return [found for found in ours.harness.findings if identity(found) not in known]
 
 
-def _component(before: object, after: object) -> str:
-    if not (isinstance(before, dict) and isinstance(after, dict)):
+def _direction(rise: int) -> str:
+    if rise == 0:
+        return "unchanged"
+    return "worsened" if rise > 0 else "improved"
+
+
+def _component(name: str, before: Snapshot, after: Snapshot) -> str:
+    was = at(before.record, "components", name)
+    now = at(after.record, "components", name)
+    if not (isinstance(was, dict) and isinstance(now, dict)):
         return "missing"
-    if bool(before.get("degraded")) != bool(after.get("degraded")):
-        return "became degraded" if after.get("degraded") else "recovered from degraded"
-    was, now = before.get("exitCode"), after.get("exitCode")
-    return "unchanged" if was == now else f"exit code {was} → {now}"
+    if bool(was.get("degraded")) != bool(now.get("degraded")):
+        return "became degraded" if now.get("degraded") else "recovered from degraded"
+    if was.get("exitCode") == now.get("exitCode"):
+        return "unchanged"
+    return f"exit code {was.get('exitCode')} → {now.get('exitCode')}"
 
 
 def _distance(before: Snapshot, after: Snapshot) -> Json:

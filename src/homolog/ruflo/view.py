@@ -45,11 +45,17 @@ def view(command: str, answer: Json) -> Iterator[Block]:
 
 def _leaves(value: Json, keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
     for key, entry in value.items():
-        if key not in _LEFT_OUT and entry is not None:
-            yield from _leaves(entry, (*keys, key)) if isinstance(entry, dict) else [((*keys, key), entry)]
+        if key in _LEFT_OUT or entry is None:
+            continue
+        if isinstance(entry, dict):
+            yield from _leaves(entry, (*keys, key))
+        else:
+            yield (*keys, key), entry
 
 
 def _shown(value: Any) -> str:
     if isinstance(value, list):
         return some(value, 12)
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return "" if value is None else str(value)

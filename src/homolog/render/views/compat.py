@@ -67,7 +67,10 @@ def _gains(gains: list[Change]) -> Iterator[Block]:
     rest: list[Change] = []
     for change in gains:
         seen[change.rule, change.severity] += 1
-        (shown if seen[change.rule, change.severity] <= _OF_A_KIND else rest).append(change)
+        if seen[change.rule, change.severity] <= _OF_A_KIND:
+            shown.append(change)
+        else:
+            rest.append(change)
     yield change_entries(shown)
     if rest:
         tally = ", ".join(f"{n:,} {severity}" for severity, n in Counter(c.severity for c in rest).items())

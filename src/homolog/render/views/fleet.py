@@ -36,7 +36,8 @@ _ALL = ALL._replace(help="explain every member, and shorten no list")
 
 
 def view(result: Fleet, *, everything: Annotated[bool, _ALL] = False) -> Iterator[Block]:
-    rows, names = (sys.maxsize, sys.maxsize) if everything else (_ROWS, _NAMES)
+    rows = sys.maxsize if everything else _ROWS
+    names = sys.maxsize if everything else _NAMES
     compared = [member for member in result.members if member.parts]
     yield from summary(result)
     if not everything:
@@ -73,7 +74,8 @@ def view(result: Fleet, *, everything: Annotated[bool, _ALL] = False) -> Iterato
 
 
 def summary(result: Fleet) -> Iterator[Block]:
-    size, families = len(result.members), len(result.families)
+    size = len(result.members)
+    families = len(result.families)
     related = sum(len(family.members) for family in result.families)
     if families:
         alone = f", and {size - related:,} in none" if size > related else ""
@@ -83,7 +85,8 @@ def summary(result: Fleet) -> Iterator[Block]:
     yield Text(f"{count(size, 'harness', 'harnesses')}: {found}.", "strong")
 
     widened = len(_widened(result))
-    than = "more than " + (result.template or f"{'their' if widened > 1 else 'its'} family's core")
+    core = "their family's core" if widened > 1 else "its family's core"
+    than = f"more than {result.template or core}"
     if widened:
         yield Text(f"{count(widened, 'allows', 'allow')} {than}, at {result.level} or above.", "bad")
     elif any(member.parts for member in result.members):

@@ -43,7 +43,10 @@ def _map(result: Fleet, heat_map: HeatMap) -> Json:
     """Pack the map: a byte for each cell, and a number for each part and each version of one."""
     names, shares, parts = heat_map
     rows = {member.name: row for row, member in enumerate(result.members)}
-    percents = np.clip(np.rint(shares * 100), shares > 0, 99 + (shares == 1)).astype(np.uint8)
+    # Only nothing is shown as 0%, and only everything as 100%.
+    least = np.where(shares > 0, 1, 0)
+    most = np.where(shares == 1, 100, 99)
+    percents = np.clip(np.rint(shares * 100), least, most).astype(np.uint8)
     labels = {key: visible(part.label) for own in parts for key, part in own.items()}
     numbers: dict[Hashable, int] = {key: number for number, key in enumerate(labels)}
 

@@ -42,7 +42,8 @@ def sentence(result: Graph) -> str:
     if not result.capabilities:
         subject = f'"{result.text}"' if result.text else "what it does"
         return f"No agent, skill or command speaks of {subject}."
-    about = f' that speak{"s" * (len(result.capabilities) == 1)} of "{result.text}"' if result.text else ""
+    verb = "speaks" if len(result.capabilities) == 1 else "speak"
+    about = f' that {verb} of "{result.text}"' if result.text else ""
     members = count(len(result.members), "agent, skill or command", "agents, skills and commands")
     return (
         f"{count(len(result.capabilities), 'capability', 'capabilities')}{about}, "
@@ -57,7 +58,9 @@ def duplicate_entry(duplicate: Duplicate) -> Entry:
 
 
 def _capability(found: Capability) -> Entry:
-    notes = [f"in {some(found.harnesses, 3)}"] + [f"uses {some(found.servers)}"] * bool(found.servers)
+    notes = [f"in {some(found.harnesses, 3)}"]
+    if found.servers:
+        notes.append(f"uses {some(found.servers)}")
     names = some(dict.fromkeys(member.name for member in found.members), 3)
     return Entry(Text(str(len(found.harnesses))), f"{found.label}: {names}", notes)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from homolog.ops.graph import Graph
+from homolog.ops.graph import Graph, GraphMember
 from homolog.render.blocks import visible
 from homolog.render.html import page
 from homolog.render.views.graph import duplicate_entry, sentence
@@ -30,11 +30,10 @@ def _page_rows(result: Graph) -> Iterator[dict[str, object]]:
             "summary": visible(found.summary),
             "terms": list(map(visible, found.terms)),
             "harnesses": len(found.harnesses),
-            "members": [
-                [
-                    *map(visible, (m.harness, m.kind, m.name, m.path, twins.get(m.id, ""))),
-                    list(map(visible, m.servers)),
-                ]
-                for m in found.members
-            ],
+            "members": [_member_row(member, twins.get(member.id, "")) for member in found.members],
         }
+
+
+def _member_row(member: GraphMember, twin: str) -> list[object]:
+    texts = (member.harness, member.kind, member.name, member.path, twin)
+    return [*map(visible, texts), list(map(visible, member.servers))]

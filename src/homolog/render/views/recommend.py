@@ -31,16 +31,20 @@ def view(result: Recommendation) -> Iterator[Block]:
         yield Text(f"Closest template: {made.template}, as in {made.name} ({made.confidence:.2f}).")
     if result.delta:
         yield Heading(f"Least change toward {result.delta.toward}")
-        rows = list(_steps(result.delta))
-        yield (
-            Table(("", "", ""), rows) if rows else Text("Neither has roles, skills or servers to compare.")
-        )
+        if rows := list(_steps(result.delta)):
+            yield Table(("", "", ""), rows)
+        else:
+            yield Text("Neither has roles, skills or servers to compare.")
 
 
 def _subject(result: Recommendation) -> str:
     languages = f" ({', '.join(result.languages)})" if result.languages else ""
-    parts = [result.repository and result.repository + languages, result.text and f'"{result.text}"']
-    return " and ".join(filter(None, parts))
+    parts = []
+    if result.repository:
+        parts.append(result.repository + languages)
+    if result.text:
+        parts.append(f'"{result.text}"')
+    return " and ".join(parts)
 
 
 def _entry(candidate: Candidate) -> Entry:

@@ -6,12 +6,17 @@ from homolog.ops.search import Hit, Search
 from homolog.render.blocks import Block, Entries, Entry, Text
 from homolog.render.views import View, warnings_of
 
+_WHY_NONE = {
+    "text": "no stored harness has any of its words",
+    "content": "nothing else is stored with text",
+    "genome": "nothing else is stored",
+}
+
 
 def view(result: Search) -> Iterator[Block]:
     subject = f'"{result.query}"' if result.by == "text" else f"{result.query}, by {result.by}"
     if not result.results:
-        reason = "no stored harness has any of its words" if result.by == "text" else "nothing else is stored"
-        yield Text(f"No results for {subject}: {reason}{' with text' * (result.by == 'content')}.")
+        yield Text(f"No results for {subject}: {_WHY_NONE[result.by]}.")
         return
     yield Text(f"Nearest to {subject}", "strong")
     yield Entries([Entry(Text(f"{hit.score:.4f}"), _title(hit, result), hit.why) for hit in result.results])
@@ -21,8 +26,12 @@ def _title(hit: Hit, result: Search) -> str:
     if hit.overall is None:
         return hit.name
     shape = hit.verdict if result.by == "genome" else f"shape {hit.overall:.4f}"
-    marks = [mark for mark, applies in (("external", hit.external), ("degraded", hit.degraded)) if applies]
-    return f"{hit.name}  ({', '.join([str(shape), *marks])})"
+    marks = [str(shape)]
+    if hit.external:
+        marks.append("external")
+    if hit.degraded:
+        marks.append("degraded")
+    return f"{hit.name}  ({', '.join(marks)})"
 
 
 VIEW = View(view, notices=warnings_of)
