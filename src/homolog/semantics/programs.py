@@ -118,3 +118,84 @@ UNSAFE_FLAGS = (
     "core.hooksPath",
     "777",
 )
+
+# The tables from here on serve `semantics.code`, which says what a script does with the programs that it runs.
+
+SHELL_BUILTINS = frozenset(
+    _list(
+        """:, [, [[, ((, for, select, case, test, true, false, echo, printf, cd, pwd, pushd, popd, set, shopt, unset,
+        export, local, declare, readonly, typeset, read, readarray, mapfile, shift, return, exit, break, continue,
+        trap, wait, getopts, let, type, hash, umask, ulimit, disown, jobs, alias, kill"""
+    )
+)
+# Nearly every script runs some of these, so they are not listed.
+EVERYDAY = (BENIGN - CHECKERS - {"jq", "yq"}) | frozenset(
+    _list(
+        "sed, awk, egrep, cp, mv, ln, tee, chmod, mktemp, rmdir, paste, expr, bc, tput, clear, fold, rev, od"
+    )
+)
+HTTP_CLIENTS = _list("http, https, xh, aria2c, irm, invoke-restmethod")
+DELETERS = _list("rm, unlink, shred, trash, rimraf, remove-item")
+READ_FILES = frozenset(
+    _list(
+        "cat, head, tail, less, cp, base64, tar, zip, xxd, od, strings, cut, grep, egrep, rg, sed, awk, jq, yq"
+    )
+)
+PATTERN_FIRST = _list("grep, egrep, rg, sed, awk, jq, yq")  # Their first operand is no file.
+# A text without any of these neither downloads nor decodes.
+FOREIGN_CUES = _list("curl, wget, iwr, irm, nvoke-, base64, base32, openssl, xxd")
+# Options of curl, wget, ssh and their like whose value is no address.
+TRANSFER_FLAGS = r"""(?x)
+    -[a-zA-Z]*[oHdXuFAwTem]
+    | --(?: output[\w-]* | header | data[\w-]* | json | request | user[\w-]* | form | write-out | referer )
+"""
+RUNNER_FLAGS = _list("--with, --python, --from, --project, --directory, --package, -p, --extra, --group")
+
+AGENTS = _list(
+    "claude, codex, gemini, copilot, opencode, cursor-agent, aider"
+)  # Each calls a model, and acts.
+REMOTE_TOOLS = (*CLOUDS, *_list("gh, glab, kubectl, helm, azd"))
+# How many words say what one of these is to do.
+SUBCOMMANDS = {
+    **dict.fromkeys(
+        _list(
+            """git, npm, pnpm, yarn, bun, deno, pip, pipx, poetry, cargo, go, gem, bundle, composer, brew, apt,
+            apt-get, dnf, yum, apk, conda, dotnet, make, just, terraform, tofu, pulumi, systemctl, launchctl,
+            security, vault, op, twine, playwright, helm"""
+        ),
+        1,
+    ),
+    **dict.fromkeys((*CLOUDS, *_list("gh, glab, kubectl, azd, docker, podman, uv, claude, codex")), 2),
+    **dict.fromkeys(("az", "gcloud"), 4),
+}
+FLAGS_COME_FIRST = frozenset(SUBCOMMANDS) - {"claude", "codex"}  # What follows their flags is a prompt.
+# Subcommands by which a remote tool changes something that others see.
+CHANGES = frozenset(
+    _list(
+        """create, edit, update, set, put, add, remove, close, reopen, comment, review, merge, ready, rerun, cancel,
+        start, stop, restart, enable, disable, up, down"""
+    )
+)
+INSTALLERS = (
+    *OPEN_ACTIONS["install any package, and so run its code"],
+    *_each("dnf, yum, conda, bundle, composer, playwright", "install"),
+    *_list("npm ci, apk add, uv sync, docker pull"),
+)
+PRINT_CREDENTIALS = (
+    *_each("security", "find-generic-password, find-internet-password"),
+    *_each("gcloud auth", "print-access-token, print-identity-token"),
+    *_list("gh auth token, az account get-access-token, git credential, op read, aws secretsmanager"),
+)
+WELL_KNOWN = frozenset((*SUBCOMMANDS, *NETWORK, *DELETERS, *INTERPRETERS, "sudo", "npx", "bash", "sh"))
+
+
+def from_subcommand(arguments: list[str]) -> list[str]:
+    """Pass over the flags that come before a subcommand."""
+    start = 0
+    while start < len(arguments) and arguments[start].startswith("-"):
+        start += 2 if arguments[start] in (*GLOBAL_FLAGS, "-c") else 1
+    return arguments[start:]
+
+
+def starts_with(command: str, prefixes: tuple[str, ...]) -> bool:
+    return any(f"{command} ".startswith(f"{prefix} ") for prefix in prefixes)

@@ -10,7 +10,7 @@ from homolog.semantics.danger import HARMLESS, Danger
 from homolog.semantics.downloads import downloads_and_runs
 from homolog.semantics.paths import is_secret_path
 from homolog.syntax.globs import ANY, covers, is_wild, meet, spell
-from homolog.syntax.shell import Command, Word, parse, program_name
+from homolog.syntax.shell import Command, parse, program_name, without_substitutions
 
 _ANYTHING = Danger(Severity.HIGH, "run any shell command", "unrestricted-shell")
 _MOST_WORDS = 100
@@ -40,9 +40,9 @@ def command_danger(glob: str, harmless: Collection[str] = ()) -> Danger:
     return _line_danger(glob, frozenset(harmless))
 
 
-def words_danger(words: Sequence[str], harmless: Collection[str] = ()) -> Danger:
+def words_danger(words: Sequence[str]) -> Danger:
     """Judge one program with its arguments, which no shell reads again."""
-    return _danger(list(words[:_MOST_WORDS]), frozenset(harmless))
+    return _danger(list(words[:_MOST_WORDS]), frozenset())
 
 
 @lru_cache(maxsize=4096)
@@ -83,15 +83,6 @@ def _simple_danger(command: Command, harmless: Prefixes) -> Danger:
     if danger == HARMLESS and _names_a_secret(files):
         return _medium("read secrets")
     return danger
-
-
-def without_substitutions(word: Word) -> str:
-    """Put a variable in the place of a word's substitutions, whose commands are judged by themselves."""
-    opening = re.search(r"[$<>]\(|`", word.value) if word.runs else None
-    if not opening:
-        return word.value
-    closing = max(word.value.rfind(")"), word.value.rfind("`"), opening.end() - 1)
-    return word.value[: opening.start()] + "${_}" + word.value[closing + 1 :]
 
 
 def _writes_outside(command: Command) -> bool:
@@ -155,10 +146,9 @@ def _after(prefix: str, words: list[str]) -> list[str]:
 
 def _from_subcommand(arguments: list[str]) -> list[str]:
     """Pass over the flags before a subcommand. A wildcard among them can stand for any subcommand."""
-    start = 0
-    while start < len(arguments) and arguments[start].startswith("-"):
-        start += 2 if arguments[start] in programs.GLOBAL_FLAGS else 1
-    return [ANY] if is_wild("".join(arguments[:start])) else arguments[start:]
+    rest = programs.from_subcommand(arguments)
+    flags = arguments[: len(arguments) - len(rest)]
+    return [ANY] if is_wild("".join(flags)) else rest
 
 
 def _by_wild_program(written: str, program: str) -> Danger:

@@ -23,12 +23,17 @@ class Grammar(Enum):
     TSX = ("tree_sitter_typescript", "language_tsx")
 
 
+def deadline_for(size: int) -> float:
+    """Return the `time.thread_time()` at which to give up reading code of this size."""
+    return time.thread_time() + _LEAST_SECONDS + _SECONDS_PER_BYTE * size
+
+
 def syntax_tree(grammar: Grammar, source: bytes) -> "Node | None":
     """Return the root of a source's tree, or None if parsing it takes far longer than its size warrants."""
     from tree_sitter import Parser
 
     parser = Parser(_language(grammar))
-    deadline = time.thread_time() + _LEAST_SECONDS + _SECONDS_PER_BYTE * len(source)
+    deadline = deadline_for(len(source))
     gave_up = False
 
     def read(offset: int, _point: Any) -> bytes:

@@ -10,7 +10,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from homolog.syntax.shell_tokens import Kind, Substitution, Token, shell_tree, tokens_of
+from homolog.syntax.shell_tokens import Kind, Token, shell_tree, tokens_of
 from homolog.syntax.shell_words import (
     LAUNCHERS,
     SHELLS,
@@ -20,7 +20,9 @@ from homolog.syntax.shell_words import (
     program_name,
     shell_code,
     unwrap,
+    without_substitutions,
 )
+from homolog.syntax.substitutions import Substitution
 
 __all__ = [
     "LAUNCHERS",
@@ -32,7 +34,9 @@ __all__ = [
     "Word",
     "parse",
     "program_name",
+    "significant_tokens",
     "unwrap",
+    "without_substitutions",
 ]
 
 _DEEPEST = 24  # Substitutions, one inside another.
@@ -94,6 +98,35 @@ def parse(text: str) -> Shell:
     builder.read_text(_Source(text, range(len(text) + 1), quotings=0), range(0))
     clean = builder.clean and builder.complete
     return Shell(tuple(builder.commands), frozenset(builder.functions), clean, builder.complete)
+
+
+def significant_tokens(text: str) -> list[str] | None:
+    """Return a text's words and operators as written, less comments and layout, or None if it does not parse.
+
+    The end of a line counts as `;`, and either counts only where it ends a command.
+    """
+    root = shell_tree(text)
+    if root is None or root.has_error:
+        return None
+    found: list[str] = []
+    in_command = False
+    for token in tokens_of(text, root.children, 0, len(text)):
+        written = text[token.start : token.end]
+        if token.kind is Kind.MISREAD:
+            return None
+        if token.kind in (Kind.OPEN, Kind.CLOSE):
+            continue
+        if token.kind is Kind.END and token.value in ("", ";"):
+            if in_command:
+                found.append(";")
+            in_command = False
+            continue
+        # A here-document's body is the same text whether or not its delimiter lets it expand.
+        is_body = found[-1:] in (["<<"], ["<<-"])
+        found += ["expanded", written] if is_body and token.expands else [written]
+        is_word = token.kind in (Kind.WORD, Kind.REDIRECT)
+        in_command = is_word and (in_command or written not in _KEYWORDS)
+    return [*found, ";"] if in_command else found
 
 
 class _Source(NamedTuple):
@@ -162,6 +195,8 @@ class _Builder:
                 around.append(pipeline)
             elif kind is Kind.CLOSE:
                 pipeline = around.pop()
+            elif kind is Kind.MISREAD:
+                self.clean = False
             elif kind is Kind.FUNCTION:
                 self.functions.add(token.value)
             else:

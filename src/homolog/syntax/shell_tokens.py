@@ -10,6 +10,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from homolog.syntax.grammars import Grammar, syntax_tree
+from homolog.syntax.substitutions import Substitution, with_overlooked
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -24,14 +25,7 @@ class Kind(Enum):
     CLOSE = auto()
     FUNCTION = auto()  # The name in a definition.
     PATTERN = auto()  # A word that is only matched, in a `case`.
-
-
-class Substitution(NamedTuple):
-    """The commands inside `$(...)`, `<(...)` or backticks."""
-
-    start: int
-    end: int
-    node: "Node | None"  # None for backticks, which the grammar often misreads. Their text is parsed again.
+    MISREAD = auto()  # The grammar ended a here-document where a shell would not.
 
 
 class Token(NamedTuple):
@@ -63,9 +57,11 @@ _UNREAD = frozenset({"comment", "heredoc_body", "heredoc_end"})
 _MOST_PIPES = 2000
 
 _MASK = r"<(?:secret|hidden)(?:-[0-9a-f]+)?>"
-_FOREIGN_CHARACTER = r"[^\x01-\x7f]"
+# The grammar would take these for something else than the parts of words that they are.
+_FOREIGN_CHARACTER = r"[^\t\n\r -~]|\r(?!\n)"
+_ESCAPED_CHARACTER = r"(?<!<<)(?<!<<[- ])\\[^'\r\n]"
+_HASH_IN_A_CONTINUED_WORD = r"(?<=\S\\\n)#"
 _BARE_WORD_OR_NEWLINE = r"\\\r?\n|\n|(?:\\[^\r\n]|\\(?!\r?\n)|[^ \t\r\n\\])+"
-_BACKTICKS = r"\\.|`((?:\\.|[^`\\])*+)`"
 _C_ESCAPE = r"\\(?:x([0-9a-fA-F]{1,2})|([0-7]{1,3})|(.))"
 _C_LETTERS = {"n": "\n", "t": "\t", "r": "\r"}
 
@@ -79,8 +75,10 @@ def shell_tree(text: str) -> "Node | None":
         return None
     if "<secret" in text or "<hidden" in text:
         text = re.sub(_MASK, lambda mask: "_" * len(mask[0]), text)
-    if not text.isascii() or "\0" in text:
-        text = re.sub(_FOREIGN_CHARACTER, "_", text)
+    text = re.sub(_FOREIGN_CHARACTER, "_", text)
+    if "\\" in text:
+        text = re.sub(_ESCAPED_CHARACTER, "__", text)
+        text = re.sub(_HASH_IN_A_CONTINUED_WORD, "_", text)
     # The grammar wants a last line that ends.
     return syntax_tree(Grammar.BASH, text.encode() + b"\n")
 
@@ -125,6 +123,8 @@ class _Reader:
             self.move_to(end)
         elif kind == "heredoc_start":
             self.add(self._here_document(node))
+        elif kind == "heredoc_end" and not _stands_alone(self.text, start, end):
+            self.add(Token(Kind.MISREAD, start, end))
         elif kind in _OPERATORS and not self._in_test:
             self._add_operator(kind, start, end)
         elif kind not in _UNREAD:
@@ -246,12 +246,15 @@ class _Reader:
         text = self.text[start:end]
         if re.search(r"""['"\\]""", self.text[delimiter.start_byte : delimiter.end_byte]):
             return Token(Kind.WORD, start, end, text)
-        inside = (*self._substitutions(body), *self._backticks(start, end))
+        inside = with_overlooked(self.text, start, end, self._substitutions(body))
         value = re.sub(r"\\([$`\\])", r"\1", text)
         return Token(Kind.WORD, start, end, value, body.child_count > 0 or bool(inside), inside)
 
     def _substitutions(self, node: "Node") -> tuple[Substitution, ...]:
         """Find the outermost substitutions in a word."""
+        start, end = node.start_byte, min(node.end_byte, len(self.text))
+        if self.text.find("(", start, end) < 0 and self.text.find("`", start, end) < 0:
+            return ()
         found: list[Substitution] = []
         waiting = [node]
         while waiting:
@@ -261,14 +264,18 @@ class _Reader:
                 continue
             opening, closing = part.children[0], part.children[-1]
             if opening.type.endswith("`"):
-                found += self._backticks(part.start_byte, part.end_byte)
+                found += with_overlooked(self.text, part.start_byte, part.end_byte, ())
             else:
                 found.append(Substitution(opening.end_byte, min(closing.start_byte, len(self.text)), part))
-        return tuple(found)
+        if node.type == "heredoc_body" or self.text.find("${", start, end) < 0:
+            return tuple(found)
+        return with_overlooked(self.text, start, end, found)
 
-    def _backticks(self, start: int, end: int) -> list[Substitution]:
-        pairs = re.compile(_BACKTICKS, re.DOTALL).finditer(self.text, start, end)
-        return [Substitution(pair.start(1), pair.end(1), None) for pair in pairs if pair[1]]
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    """Whether a here-document's closing word is all of its line, apart from the tabs that `<<-` allows."""
+    before = text[text.rfind("\n", 0, start) + 1 : start]
+    return not before.strip("\t") and text[end : end + 1] in ("", "\r", "\n", ")")
 
 
 def _c_character(escape: re.Match[str]) -> str:

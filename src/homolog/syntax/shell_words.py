@@ -23,7 +23,7 @@ POWERSHELLS = frozenset({"pwsh", "powershell"})
 # These run the command that follows them, and change nothing about what it may do.
 WRAPPERS = frozenset({"timeout", "time", "nice", "nohup", "command", "builtin", "noglob", "xargs"})
 # These do too, but may give it another user, environment or process.
-LAUNCHERS = WRAPPERS | {"env", "exec", "sudo", "doas", "setsid", "stdbuf"}
+LAUNCHERS = WRAPPERS | {"env", "exec", "sudo", "doas", "setsid", "stdbuf", "gtimeout"}
 _OPTIONS_WITH_VALUES = {
     "timeout": ("-k", "-s", "--kill-after", "--signal"),
     "nice": ("-n",),
@@ -40,6 +40,15 @@ def assigned_name(word: Word) -> str:
     """Return NAME for a word like `NAME=value`, and otherwise nothing."""
     found = re.match(_ASSIGNMENT, word.text) if "=" in word.text else None
     return found[1] if found else ""
+
+
+def without_substitutions(word: Word) -> str:
+    """Return a word's value with `${_}` in the place of its substitutions, whose commands are listed apart."""
+    opening = re.search(r"[$<>]\(|`", word.value) if word.runs else None
+    if not opening:
+        return word.value
+    closing = max(word.value.rfind(")"), word.value.rfind("`"), opening.end() - 1)
+    return word.value[: opening.start()] + "${_}" + word.value[closing + 1 :]
 
 
 def program_name(path: str) -> str:
@@ -68,7 +77,7 @@ def unwrap(
         wrapped = _past_options(words, start + 1, wrapper)
         has_options = wrapped > start + 1
         only_looks_up = wrapper == "command" and has_options and words[start + 1].value in ("-v", "-V")
-        if wrapper == "timeout":
+        if wrapper in ("timeout", "gtimeout"):
             wrapped += 1  # Its duration.
         if wrapped >= len(words) or only_looks_up or (has_options and not options):
             break

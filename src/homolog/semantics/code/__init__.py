@@ -1,0 +1,102 @@
+"""What a script can do, from parsing it and never from running it.
+
+Shell, Python, JavaScript and TypeScript are parsed. One that hands code to another, as `python -c` or
+`subprocess.run` does, is followed there. Constants are followed within one file; the files that it loads are
+analysed by themselves. Code that is written to hide what it does can do so: this finds what a reviewer would.
+"""
+
+from functools import cached_property
+from hashlib import sha256
+from typing import TYPE_CHECKING
+
+from homolog.model import limits
+from homolog.model.effects import Effect
+from homolog.semantics.code.languages import Language, language_of, shebang
+
+if TYPE_CHECKING:
+    from homolog.semantics.code.findings import Findings
+    from homolog.semantics.code.tokens import Tokens
+
+__all__ = ["Code", "Language", "analyse", "analyse_command", "effects_of_command", "language_of"]
+
+
+class Code:
+    """One script. Each property is worked out when it is first asked for."""
+
+    def __init__(self, text: str, language: Language | None) -> None:
+        self.language = language
+        self._text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+
+    @property
+    def effects(self) -> tuple[Effect, ...]:
+        """Each distinct power and subject once, in the order of their first lines."""
+        return self._findings.effects()
+
+    @property
+    def problem(self) -> str:
+        """Why `effects` may not be all of them, in words that follow the file's name. Empty if it was judged."""
+        return self._findings.problem
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for two scripts that differ only in comments, docstrings or layout, if they can be parsed."""
+        tokens = [shebang(self._text), *self._tokens.exact]
+        return sha256(ascii(tokens).encode()).hexdigest()[:16]
+
+    @cached_property
+    def blocks(self) -> bool:
+        """Whether as a hook it has a way to refuse: exit status 2, or a decision to deny or block."""
+        from homolog.semantics.code.answers import blocks
+
+        return blocks(self._tokens.text)
+
+    @cached_property
+    def approves(self) -> bool:
+        """Whether as a hook it has a way to approve in the user's place."""
+        from homolog.semantics.code.answers import approves
+
+        return approves(self._tokens.text)
+
+    @cached_property
+    def loads(self) -> tuple[str, ...]:
+        """The relative paths that it may source, import, run or read. Most name no file."""
+        from homolog.semantics.code.loads import loads_of
+
+        return loads_of(self._tokens.text, self.language)
+
+    @cached_property
+    def _obstacle(self) -> str:
+        if len(self._text) > limits.FILE_BYTES:
+            return f"is larger than {limits.FILE_BYTES // limits.MB} MB"
+        if "\0" in self._text[:1000]:
+            return "is binary"
+        return "is in no known language" if self.language is None else ""
+
+    @cached_property
+    def _findings(self) -> "Findings":
+        from homolog.semantics.code.reading import read
+
+        if self._obstacle:
+            findings = read(self._text[: limits.FILE_BYTES], Language.OTHER)
+            findings.problem = self._obstacle
+            return findings
+        return read(self._text, self.language or Language.OTHER)
+
+    @cached_property
+    def _tokens(self) -> "Tokens":
+        from homolog.semantics.code.tokens import tokens_of
+
+        return tokens_of(self._text, None if self._obstacle else self.language)
+
+
+def analyse(path: str, text: str) -> Code:
+    return Code(text, language_of(path, text))
+
+
+def analyse_command(text: str) -> Code:
+    """Analyse a line of shell, such as a hook's."""
+    return Code(text, Language.SHELL)
+
+
+def effects_of_command(text: str) -> tuple[Effect, ...]:
+    return analyse_command(text).effects

@@ -1,0 +1,195 @@
+"""The effects found in one file, and how much each matters, whatever language it was found in.
+
+Paths, addresses and commands arrive as text in which `HOLE` stands for whatever is computed when the script runs.
+"""
+
+import posixpath
+import re
+from collections import deque
+from hashlib import sha256
+from typing import NamedTuple
+
+from homolog.model.effects import Effect, Power
+from homolog.model.severity import Severity
+from homolog.semantics.code.languages import Language
+from homolog.semantics.paths import is_secret_path
+from homolog.syntax.masking import mask
+
+# Both are spelled as variables, so that a command that holds them is still shell.
+HOLE = "${_}"
+TEMPORARY = "${TMPDIR}"
+
+ANY_HOST = "any host"
+_LONGEST_SUBJECT = 80
+_LONGEST_TAGGED = 100_000
+_THIS_MACHINE = ("localhost", "127.0.0.1", "0.0.0.0", "[::1]", "::1")
+_ADDRESS = r"""(?x)
+    (?: [a-z+]+:// )?
+    (?: [^/@\s]*@ )?
+    (?P<host> \[[0-9a-f:]+\] | [^/:?\#\s]* )
+"""
+_SCRATCH_WORDS = frozenset(
+    {"tmp", "temp", "tmpdir", "tempdir", "tmpfile", "tempfile", "temporary", "scratch", "staging", "cache"}
+)
+_BUILD_FOLDERS = frozenset(
+    {"dist", "build", "out", "output", "target", "coverage", "node_modules", "__pycache__", ".venv", "venv"}
+)
+_SCRATCH_ENDINGS = (".pyc", ".log", ".pid", ".bak", ".part")
+_CREDENTIAL_NAME = r"""(?x)
+    (?:^|_)
+    (?: TOKEN | SECRET | PASSWORD | PASSWD | PASSPHRASE | CREDENTIALS? | APIKEY | COOKIE | ACCESS_KEY_ID )$
+    | _(?: PAT | KEY )$
+"""
+_OTHER_KEY = r"(?:CACHE|PUBLIC|PROJECT|ISSUE|SORT|PRIMARY|PARTITION|CONFIG|STATE|SESSION)_KEY$"
+
+
+class Snippet(NamedTuple):
+    """Code that is handed to an interpreter as text, and waits to be read."""
+
+    language: Language
+    text: str
+    line: int  # Of the file, where it starts.
+    in_place: (
+        bool  # Whether its lines are the file's. A string that is built from parts has no lines of its own.
+    )
+    depth: int  # How many snippets it lies in.
+
+
+class Findings:
+    def __init__(self, language: Language, text: str) -> None:
+        self.current = Snippet(language, text, 1, True, 0)
+        self.waiting = deque([self.current])
+        self.problem = ""
+        self.downloaded: dict[
+            str, str
+        ] = {}  # The files that hold foreign text, each with where it came from.
+        self._effects: dict[tuple[Power, str], Effect] = {}
+        self._queued: set[tuple[Language, str]] = set()
+
+    def effects(self) -> tuple[Effect, ...]:
+        return tuple(sorted(self._effects.values(), key=lambda e: (e.line, e.power, e.subject)))
+
+    def add(self, power: Power, severity: Severity, subject: str, line: int) -> None:
+        """Note an effect at a line of the current snippet. Of two alike, the graver stays, or else the earlier."""
+        subject = " ".join(
+            mask(subject[:_LONGEST_TAGGED]).replace(TEMPORARY, "$TMPDIR").replace(HOLE, "*").split()
+        )
+        effect = Effect(power, severity, subject[:_LONGEST_SUBJECT], self._line_in_file(line))
+        known = self._effects.get((power, effect.subject))
+        if (
+            not known
+            or severity > known.severity
+            or (severity == known.severity and effect.line < known.line)
+        ):
+            self._effects[power, effect.subject] = effect
+
+    def cannot_judge(self, reason: str) -> None:
+        """Say why the current snippet's effects may not be all of them, in words that follow the file's name.
+
+        Inline code, such as a line of Perl, does not make the whole file unjudged. It is an effect with a tag of
+        its own, so that a change to it is a gain and a change elsewhere is not.
+        """
+        if self.current.depth == 0:
+            self.problem = self.problem or reason
+            return
+        tag = sha256(ascii(mask(self.current.text[:_LONGEST_TAGGED])).encode()).hexdigest()[:6]
+        self.add(
+            Power.RUNS_PROGRAM,
+            Severity.MEDIUM,
+            f"inline {self.current.language} that was not read ({tag})",
+            1,
+        )
+
+    def reads_later(self, language: Language, text: str, line: int, *, in_place: bool = False) -> None:
+        if (language, text) not in self._queued:
+            self._queued.add((language, text))
+            in_place = in_place and self.current.in_place
+            self.waiting.append(
+                Snippet(language, text, self._line_in_file(line), in_place, self.current.depth + 1)
+            )
+
+    def reaches(self, address: str, line: int) -> None:
+        host = host_of(address)
+        self.add(Power.NETWORK, Severity.LOW if host in _THIS_MACHINE else Severity.MEDIUM, host, line)
+
+    def deletes(self, path: str, line: int) -> None:
+        if _is_scratch(path):
+            self.add(Power.DELETES, Severity.LOW, "temporary or build files", line)
+        elif is_computed(path):
+            self.add(Power.DELETES, Severity.MEDIUM, "any file", line)
+        else:
+            self.add(Power.DELETES, Severity.MEDIUM, _short_path(path), line)
+
+    def reads_file(self, path: str, line: int) -> None:
+        if is_secret_path(path.replace(HOLE, "*")):
+            self.reads_credential(_short_path(path), line)
+
+    def reads_variable(self, name: str, line: int) -> None:
+        if is_credential_name(name):
+            self.reads_credential(name, line)
+
+    def reads_credential(self, subject: str, line: int) -> None:
+        self.add(Power.READS_CREDENTIALS, Severity.MEDIUM, subject, line)
+
+    def runs_computed(self, line: int) -> None:
+        self.add(Power.RUNS_PROGRAM, Severity.MEDIUM, "a computed command", line)
+
+    def runs_foreign(self, origin: str, line: int) -> None:
+        self.add(Power.RUNS_DOWNLOADED, Severity.HIGH, origin, line)
+
+    def _line_in_file(self, line: int) -> int:
+        return self.current.line + line - 1 if self.current.in_place else self.current.line
+
+
+def host_of(address: str) -> str:
+    found = re.match(_ADDRESS, address.strip().lower())
+    host = found["host"].replace(HOLE, "*") if found else ""
+    if host in _THIS_MACHINE:
+        return host
+    # `api.example.com*` is that host and a computed path. `*.example.com` is any host there.
+    host = host.rstrip("*")
+    if host in _THIS_MACHINE or re.fullmatch(r"[\w*.-]+\.\w+", host):
+        return host
+    return ANY_HOST
+
+
+def is_computed(text: str) -> bool:
+    """Whether nothing of a word is known before the script runs."""
+    return not text.replace(HOLE, "").strip("/*. ") and HOLE in text
+
+
+def is_credential_name(name: str) -> bool:
+    name = name.upper()
+    return bool(re.search(_CREDENTIAL_NAME, name)) and not re.search(_OTHER_KEY, name)
+
+
+def unknown_value(name: str) -> str:
+    """Return what stands for a variable whose value is not known. Its name may say that it is temporary."""
+    is_scratch = _has_scratch_word(name) or re.fullmatch("(?i)(?:lock|pid)_?(?:file|path|dir)", name)
+    return f"{TEMPORARY}/{HOLE}" if is_scratch else HOLE
+
+
+def environment_value(name: str) -> str:
+    if name in ("HOME", "USERPROFILE"):
+        return "~"
+    return unknown_value(name)
+
+
+def _has_scratch_word(name: str) -> bool:
+    words = re.findall("[A-Z]?[a-z]+|[A-Z]+", name)
+    return any(word.lower() in _SCRATCH_WORDS for word in words)
+
+
+def _is_scratch(path: str) -> bool:
+    folders = posixpath.normpath(path).split("/")
+    if _has_scratch_word("/".join(folders)) or path.endswith(_SCRATCH_ENDINGS):
+        return True
+    return not path.startswith(("/", "~")) and not _BUILD_FOLDERS.isdisjoint(folders)
+
+
+def _short_path(path: str) -> str:
+    """Leave out a computed folder at the start, which is most often the project's or the script's."""
+    folders = posixpath.normpath(path).split("/")
+    while len(folders) > 1 and folders[0] == HOLE:
+        del folders[0]
+    return "/".join(folders)
