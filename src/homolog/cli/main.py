@@ -1,5 +1,6 @@
 """The `homolog` command. Exit 0: done or passed. Exit 1: a gate fired. Exit 2: could not answer."""
 
+import atexit
 import gc
 import io
 import os
@@ -22,15 +23,24 @@ PIPE_CLOSED = 141
 
 def start() -> int:
     """The process's entry point."""
-    # Records have no cycles, so the collector finds little, and at exit it would visit every module.
+    # Records have no cycles, so the collector finds little.
     gc.set_threshold(200_000)
     _stand_in_for_closed_streams()
     if sys.stdout is None:
         warn("standard output is closed, so there is nowhere to answer", "error")
         return 2
-    status = main()
-    gc.freeze()
-    return status
+    statuses: list[int] = []
+    atexit.register(_skip_teardown, statuses)  # Registered first, so that it runs after any other clean-up.
+    statuses.append(main())
+    return statuses[0]
+
+
+def _skip_teardown(statuses: list[int]) -> None:
+    """End the process without Python's taking every module apart, which costs up to a twentieth of a run."""
+    if statuses:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(statuses[0])
 
 
 def _stand_in_for_closed_streams() -> None:

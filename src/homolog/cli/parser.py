@@ -20,6 +20,9 @@ _STORE = Argument(
     name="store",
 )
 
+# homolog speaks only English. Looking for a translation of each of argparse's phrases takes a millisecond.
+vars(argparse)["_"] = lambda phrase: phrase
+
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
@@ -32,6 +35,8 @@ class Parser(argparse.ArgumentParser):
 
     def parse(self, arguments: list[str]) -> argparse.Namespace:
         """Parse options and sources in any order."""
+        if "-h" not in arguments and "--help" not in arguments:
+            self.usage = ""  # Otherwise argparse lays it out before it parses, in case it is needed.
         args, extra = self.parse_known_intermixed_args(arguments)
         flags = [word.partition("=")[0] for word in extra if word.startswith("-")]
         if flags:

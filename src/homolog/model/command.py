@@ -49,20 +49,22 @@ class Argument(NamedTuple):
         return text
 
 
-class Tool(NamedTuple):
+class Tool:
     """What an agent is told about a command."""
 
-    description: str
-    keys: Mapping[str, str | list[str]]  # The answer's main keys, each with its type in JSON Schema.
-    writes: bool = False  # Whether it adds to the store.
+    def __init__(self, description: str, keys: Mapping[str, str | list[str]], writes: bool = False) -> None:
+        self.description = description
+        self.keys = keys  # The answer's main keys, each with its type in JSON Schema.
+        self.writes = writes  # Whether it adds to the store.
 
 
-class Command(NamedTuple):
+class Command:
     """Each module in `ops` has one of these, named `COMMAND`."""
 
-    operation: Callable[..., Any]
-    description: str  # What `--help` starts with.
-    tool: Tool | None  # None for a command that an agent must not run.
+    def __init__(self, operation: Callable[..., Any], description: str, tool: Tool | None) -> None:
+        self.operation = operation
+        self.description = description  # What `--help` starts with.
+        self.tool = tool  # None for a command that an agent must not run.
 
 
 def flag_for(keyword: str) -> str:
