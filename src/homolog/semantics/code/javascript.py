@@ -51,6 +51,7 @@ _GRAMMARS = {
 }
 # The grammar fails on `f<typeof import("x")>()`, so it is shown a name of the same length.
 _TYPE_OF_A_MODULE = rb"""(?<=<)typeof import\(["'][\w./@:-]+["']\)(?=>\()"""
+_IMPORT_HELPERS = ("__importDefault", "__importStar", "__toESM")
 _ESCAPE = r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(.))"
 _LETTERS = {"n": "\n", "t": "\t", "r": "\r"}
 
@@ -298,7 +299,7 @@ class JavaScriptSource:
         if kind in ("string_fragment", "escape_sequence", "property_identifier"):
             return Text(re.sub(_ESCAPE, _character, self.written(node)))
         if kind in CALLS:
-            return self._call(node, depth)
+            return _without_import_helper(self._call(node, depth))
         if kind in ("null", "undefined"):
             return Either(())
         if kind in FUNCTIONS or not (parts := parts_of(node)):
@@ -329,6 +330,12 @@ class JavaScriptSource:
             ]
             return self._field(addresses[0], "value", depth) if addresses else Unknown()
         return Unknown()
+
+
+def _without_import_helper(call: Call) -> Expression:
+    """A compiler wraps each `require` in a helper of its own, which it defines in the same file."""
+    is_helper = isinstance(call.callee, Name) and call.callee.name in _IMPORT_HELPERS
+    return call.arguments[0] if is_helper and call.arguments else call
 
 
 def _character(escape: re.Match[str]) -> str:

@@ -126,8 +126,6 @@ JAVASCRIPT = {
         "Request",
         "util.promisify",
         "path.normalize",
-        "__importDefault",
-        "__importStar",
     ],
     Act.JOINS_PATH: ["path.join", "path.resolve"],
     Act.TAKES_FOLDER: ["path.dirname"],
