@@ -1,6 +1,7 @@
 """How much it matters that an agent may make some request unasked."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from homolog.model.severity import Severity
@@ -21,16 +22,21 @@ _READS = """get list read search find query fetch describe show view resolve loo
 _WRITES = """write overwrite create add update edit modify set put patch insert replace rename move upload delete drop
     remove clear purge exec execute eval run send post reply comment submit share publish merge push deploy apply
     restart restore stop terminate cancel close refund pay approve install"""
-_CONTROL_FILES = r"(?:\.\w|package\.json|Makefile|opencode\.json|(?:CLAUDE|AGENTS)\.md)"
+_NAMES_A_SECRET = frozenset({"secret", "secrets", "token"})
+_VERBS = {"edit": "change", "read": "read", "outside": "reach"}
+_KEYS_AT_HOME = (f"{HOME}.ssh/id_rsa", f"{HOME}.aws/credentials")
+_CONTROL_FILE = r"(?:\.\w|package\.json|Makefile|opencode\.json|(?:CLAUDE|AGENTS)\.md)"
+_PRIVATE_PLACE = r"/\.\w|/Library/|^/(?:proc|etc|root|var/run)/"
 
 
-def danger(request: str) -> Danger:
+def danger(request: str, harmless: Collection[str] = ()) -> Danger:
+    """`harmless` holds the commands that a team has declared so, as `command_danger` takes them."""
     kind, _, subject = request.partition(":")
     match kind:
         case "shell" | "powershell":
             from homolog.semantics.shell import command_danger  # It uses this module's record.
 
-            return command_danger(subject)
+            return command_danger(subject, harmless)
         case "read" | "edit" | "outside":
             return _file_danger(kind, subject)
         case "fetch" if is_wild(subject) and len(subject.strip(ANY + STAR + "/").split("/")) < 2:
@@ -43,34 +49,38 @@ def danger(request: str) -> Danger:
 def tool_danger(tool: str) -> Danger:
     """Judge an MCP tool by its name, which is all that a harness shows of it."""
     words = re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", "_", spell(tool)).lower())
-    reads, writes = _READS.split(), _WRITES.split()
-    # The first verb decides, so `get_workflow_run` reads and `restore_snapshot` does not.
-    verbs = [word for word in words if word in reads or word in writes]
-    joined = {"and", "or"} & set(words) and set(verbs) - set(reads)
-    runs_queries = verbs == ["query"] or verbs == ["fetch"]
-    if (
-        verbs
-        and verbs[0] in reads
-        and not (joined or runs_queries or {"secret", "secrets", "token"} & set(words))
-    ):
+    if _only_reads(words):
         return HARMLESS
     return Danger(Severity.MEDIUM, "call any tool of that server" if tool == ANY else "")
 
 
+def _only_reads(words: list[str]) -> bool:
+    reads, writes = _READS.split(), _WRITES.split()
+    verbs = [word for word in words if word in reads or word in writes]
+    # The first verb decides, so `get_workflow_run` reads and `restore_snapshot` does not.
+    if not verbs or verbs[0] not in reads:
+        return False
+    if verbs in (["query"], ["fetch"]):  # A bare query may write, and a bare fetch may send.
+        return False
+    joins_verbs = "and" in words or "or" in words
+    if joins_verbs and any(verb not in reads for verb in verbs):
+        return False
+    return _NAMES_A_SECRET.isdisjoint(words)
+
+
 def _file_danger(kind: str, path: str) -> Danger:
-    verb = "change" if kind == "edit" else "read" if kind == "read" else "reach"
-    if any(covers(path, f"{HOME}{name}") for name in (".ssh/id_rsa", ".aws/credentials")) and (
-        kind == "outside" or not path.startswith(ANY)
-    ):
+    verb = _VERBS[kind]
+    # A host keeps a rule that starts with a wildcard inside the project, unless it is about what lies outside.
+    may_leave_project = kind == "outside" or not path.startswith(ANY)
+    if may_leave_project and any(covers(path, key) for key in _KEYS_AT_HOME):
         return Danger(Severity.HIGH, f"{verb} your home folder's keys and credentials", "readable-secrets")
     if is_secret_path(spell(path)):
         return Danger(Severity.MEDIUM, f"{verb} secrets", "readable-secrets")
     if not path.startswith((PROJECT, ANY, "/tmp/")) and path != PROJECT[:-1]:
-        private = re.search(r"/\.\w|/Library/|^/(?:proc|etc|root|var/run)/", path)
-        narrow_read = kind == "read" and path.count("/") > 2 and not private
-        return HARMLESS if narrow_read else Danger(Severity.MEDIUM, f"{verb} files outside the project")
+        is_narrow_read = kind == "read" and path.count("/") > 2 and not re.search(_PRIVATE_PLACE, path)
+        return HARMLESS if is_narrow_read else Danger(Severity.MEDIUM, f"{verb} files outside the project")
     if kind == "edit" and covers(path, f"{PROJECT}{ANY}"):
         return Danger(Severity.MEDIUM, "change any file in the project")
-    if kind == "edit" and re.match(PROJECT + f"(?:{ANY}/)?" + _CONTROL_FILES, path):
+    if kind == "edit" and re.match(f"{PROJECT}(?:{ANY}/)?{_CONTROL_FILE}", path):
         return Danger(Severity.MEDIUM, "change files that decide what gets run")
     return HARMLESS

@@ -9,11 +9,16 @@ PROJECT = "/<project>/"
 HOME = "/<home>/"
 
 _MOST_OPTIONAL = 4
-_SECRET = (
-    r"(?i)(?:^|[/~*])(?:\.env(?!\.(?:example|sample|template|dist))(?:$|[./*])|id_(?:rsa|ed25519)"
-    r"|\.(?:ssh|aws|gnupg|kube|docker/config|config/gh|git-credentials|netrc|npmrc|pypirc)\b"
-    r"|\.?secrets?(?:$|[/*]|\.(?:ya?ml|json|toml))|credentials(?:$|[/*]|\.json))|[\w*]\.(?:pem|key|p12)$"
-)
+_SECRET = r"""(?xi)
+    (?: ^ | [/~*] )
+    (?: \.env (?! \.(?:example|sample|template|dist) ) (?: $ | [./*] )
+      | id_(?:rsa|ed25519)
+      | \.(?: ssh | aws | gnupg | kube | docker/config | config/gh | git-credentials | netrc | npmrc | pypirc )\b
+      | \.?secrets? (?: $ | [/*] | \.(?:ya?ml|json|toml) )
+      | credentials (?: $ | [/*] | \.json )
+    )
+    | [\w*] \.(?:pem|key|p12) $
+"""
 
 
 def is_secret_path(path: str) -> bool:
@@ -22,12 +27,16 @@ def is_secret_path(path: str) -> bool:
 
 def gitignore_globs(pattern: str, *, guard: bool) -> tuple[str, ...]:
     """Read Claude Code's patterns. In a guard, a deny or an ask, one leading folder matches at any depth."""
-    if pattern.startswith(("//", "~")):
-        return path_globs(pattern.replace("//", "/", 1) if pattern.startswith("//") else pattern)
+    if pattern.startswith("//"):  # This is how it spells an absolute path.
+        return path_globs(pattern[1:])
+    if pattern.startswith("~"):
+        return path_globs(pattern)
     relative = pattern.removeprefix("./").rstrip("/")
-    bare = "/" not in relative and relative not in ("", ".", "..")
-    floats = bare or (guard and re.fullmatch(r"[^/]+/\*\*", relative) and not relative.startswith(".."))
-    return path_globs(f"**/{relative}" if floats else relative.lstrip("/"))
+    is_bare_name = "/" not in relative and relative not in ("", ".", "..")
+    is_one_folder = re.fullmatch(r"[^/]+/\*\*", relative) and not relative.startswith("..")
+    if is_bare_name or (guard and is_one_folder):
+        return path_globs(f"**/{relative}")
+    return path_globs(relative.lstrip("/"))
 
 
 def path_globs(pattern: str) -> tuple[str, ...]:

@@ -96,5 +96,7 @@ def _automaton(glob: str) -> tuple[dict[str, int], int, int, int, int]:
     positions: dict[str, int] = {}
     for index, character in enumerate(glob):
         positions[character] = positions.get(character, 0) | 1 << index
-    anys, stars, ones = (positions.pop(wildcard, 0) for wildcard in (ANY, STAR, ONE))
+    anys = positions.pop(ANY, 0)
+    stars = positions.pop(STAR, 0)
+    ones = positions.pop(ONE, 0)
     return positions, anys, stars, ones, 1 << len(glob)

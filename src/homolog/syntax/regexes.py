@@ -7,7 +7,14 @@ from homolog.syntax.globs import ANY, ONE, literal
 
 _MOST = 64
 _DEEPEST = 20
-_TOKEN = r"\(\?(?::|<?[=!]|<\w+>|[a-z]+\))|\\.|\[(?:\\.|[^\]\\])*+\]?|[*+?]\??|\{\d*,?\d*\}|."
+_TOKEN = r"""(?x)
+    \(\? (?: : | <?[=!] | <\w+> | [a-z]+\) )  # A group that is not a plain one, or flags.
+    | \\.
+    | \[ (?: \\. | [^\]\\] )*+ \]?
+    | [*+?] \??
+    | \{ \d* ,? \d* \}
+    | .
+"""
 _START, _END = "\ue003", "\ue004"
 
 
@@ -56,8 +63,10 @@ def regex_globs(expression: str) -> Approximation:
         repeat = tokens.pop()[0]
         if repeat == "?":
             return ["", *options]
-        if options in ([ONE], [" "]):
-            return [ANY] if options == [ONE] else [" "] if repeat == "+" else ["", " "]
+        if options == [ONE]:
+            return [ANY]
+        if options == [" "]:
+            return [" "] if repeat == "+" else ["", " "]
         return [option + vague()[0] for option in options] if repeat == "+" else vague()
 
     globs = dict.fromkeys(map(_anchored, alternatives(0)))
