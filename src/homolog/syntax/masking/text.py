@@ -8,7 +8,7 @@ from homolog.syntax.masking.marks import MARK, SECRET, VALUE, as_secret, hidden,
 from homolog.syntax.masking.names import Name, named_values, secret_name
 
 _DEFAULT = r"\$\{(?P<name>\w++):?[-=](?P<value>[^{}]++)\}"
-_PASSWORD_AND_HOST = r"""(?!//)(?P<value>[^\s"']{1,256})@(?=[\w\[$-]|$)"""
+_PASSWORD_AND_HOST = r"""(?!//)(?P<value>[^\s"']{1,256})@(?=[\w\[${-]|$)"""
 _URL_PASSWORD = rf"""://[^\s/:@"']*+:{_PASSWORD_AND_HOST}"""
 # A database's address without a scheme: `user:password@tcp(host)`, or `user/password@host:1521`.
 _DATABASE_HOST = r"@(?:tcp\(|[\w.-]++:\d)"

@@ -115,7 +115,7 @@ def _may_be_a_password(rest: str) -> bool:
     """Judge what follows `-p` in one argument. It may also be a port, a path, or the rest of `-profile=a`."""
     if not rest or rest.startswith((":", "/", ".", "~", "=")) or not is_literal(rest):
         return False
-    return not re.fullmatch(rf"{_PORTS}|[a-z-]+(?:=.+)?", rest)
+    return not re.fullmatch(rf"{_PORTS}|[a-z.-]+(?:=.+)?", rest)
 
 
 def _known_passwords(arguments: Sequence[str]) -> Iterator[int]:
