@@ -7,8 +7,11 @@ import sys
 from typing import Annotated
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import homolog
+from homolog.cli.main import load_command
 from homolog.model.command import REQUIRED, Argument, declared
 from homolog.ops import OPERATIONS, command_of
 
@@ -87,3 +90,11 @@ def test_only_the_command_that_was_asked_for_is_imported(arguments, operations):
         name.removeprefix("homolog.ops.") for name in loaded if name.startswith("homolog.ops.")
     } == operations
     assert not loaded & {"inspect", "dataclasses"}
+
+
+@given(st.permutations([["x"], ["--fail-on", "low"], ["--accept=1"], ["--accept", "2"], ["--all"]]))
+def test_flags_and_sources_parse_the_same_in_any_order(groups):
+    args = load_command("drift")[1].parse([word for group in groups for word in group])
+
+    assert (args.base, args.current, args.fail_on, args.everything) == ("x", None, "low", True)
+    assert sorted(args.accept) == ["1", "2"]

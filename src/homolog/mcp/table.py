@@ -21,14 +21,20 @@ class Call(NamedTuple):
     root: "Root"
 
 
+def _degraded(error: HomologError) -> Json:
+    return {"degraded": True, "reason": str(error)}
+
+
 class Tool(NamedTuple):
+    """It is sent to the worker process with each call, so its functions must pickle."""
+
     name: str
     command: str  # The words after `homolog` that give the same answer.
     description: str
     arguments: tuple[Argument, ...]
     keys: Mapping[str, str | list[str]]  # The answer's main keys, each with its type in JSON Schema.
     answer: Callable[[Call], Json]
-    refusal: Callable[[HomologError], Json] = lambda error: {"degraded": True, "reason": str(error)}
+    refusal: Callable[[HomologError], Json] = _degraded
     writes: bool = False  # Whether it adds to the store.
     idempotent: bool = True
     uses_store: bool = True

@@ -1,12 +1,12 @@
 """homolog's tools: one for each operation that declares one. None of them takes the store as an argument."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from homolog.mcp.shorten import answer_of
-from homolog.mcp.table import Call, Tool
+from homolog.mcp import operation
+from homolog.mcp.table import Tool
 from homolog.model import command
-from homolog.model.command import Argument, Command, accepted_by, declared, parameters
-from homolog.model.harness import Json
+from homolog.model.command import Argument, Command, declared, parameters
 from homolog.ops import OPERATIONS, command_of
 
 _ONE_SOURCE = "a folder, folder@REV or JSON file under the root, or store:NAME"
@@ -18,18 +18,13 @@ def _described(argument: Argument) -> Argument:
 
 
 def _tool(name: str, found: Command, told: command.Tool) -> Tool:
-    def answer(call: Call) -> Json:
-        # `permit` is shown the plugins that a marketplace lists, which must be under the root too.
-        supplied = accepted_by(found.operation, {"store": call.store, "permit": call.root.check})
-        return answer_of(found.operation(**call.arguments, **supplied))
-
     return Tool(
         name=name,
         command=name,
         description=told.description,
         arguments=tuple(_described(argument) for argument in declared(found.operation) if argument.in_mcp),
         keys=told.keys,
-        answer=answer,
+        answer=partial(operation.run, name),
         writes=told.writes,
         uses_store="store" in parameters(found.operation),
     )

@@ -7,7 +7,6 @@ for the next call. The store survives any kill. Between calls the process keeps 
 import json
 import os
 from functools import cache
-from importlib import import_module
 from typing import Any, NamedTuple
 
 from homolog.mcp.root import Root
@@ -20,18 +19,14 @@ from homolog.store.database import Store
 class Setup(NamedTuple):
     """What the server was started with."""
 
-    table: str  # The module whose `TOOLS` are served.
     root: str
     store: str
 
-    def tools(self) -> dict[str, Tool]:
-        return {tool.name: tool for tool in import_module(self.table).TOOLS}
 
-
-def answer(setup: Setup, name: str, arguments: dict[str, Any]) -> str:
+def answer(setup: Setup, tool: Tool, arguments: dict[str, Any]) -> str:
     """Return a tool's answer as JSON, or raise a `HomologError`."""
     try:
-        return _worker(setup).answer(name, arguments)
+        return _worker(setup).answer(tool, arguments)
     except HomologError:
         raise
     except Exception as error:
@@ -40,14 +35,12 @@ def answer(setup: Setup, name: str, arguments: dict[str, Any]) -> str:
 
 class _Worker:
     def __init__(self, setup: Setup) -> None:
-        self._tools = setup.tools()
         os.chdir(setup.root)
         self._root = Root()
         self._store = Store(setup.store)
         self._store_file: int | None = None
 
-    def answer(self, name: str, arguments: dict[str, Any]) -> str:
-        tool = self._tools[name]
+    def answer(self, tool: Tool, arguments: dict[str, Any]) -> str:
         self._check_sources(tool, arguments)
         call = Call(arguments, self._current_store(), self._root)
         return json.dumps(shorten(tool.answer(call), tool.command_line(call)), ensure_ascii=False)

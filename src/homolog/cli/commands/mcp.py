@@ -22,6 +22,9 @@ def run(args: Namespace) -> int:
         raise UsageError(
             "the server needs the extra homolog[mcp]; in homolog's clone, run: pip install '.[mcp]'"
         ) from error
-    table = "homolog.ruflo.tools" if args.ruflo else "homolog.mcp.tools"
-    serve(table, root=args.root, store=args.store)
+    if args.ruflo:
+        from homolog.ruflo.tools import TOOLS
+    else:
+        from homolog.mcp.tools import TOOLS
+    serve(TOOLS, root=args.root, store=args.store)
     return 0
