@@ -172,9 +172,14 @@ def find_tokens(text: str, first_line: int = 1) -> Iterator[tuple[int, str]]:
 
 def find_invisible(text: str) -> Iterator[tuple[int, str]]:
     """Yield the line and the characters of each run that a model reads and a reviewer cannot see."""
-    if not text.isascii():
-        hiding = (match for match in re.finditer(_INVISIBLE, text) if not _is_typography(match))
-        yield from ((line, match[0]) for line, match in with_lines(hiding))
+    if text.isascii():
+        return
+    # Most texts have few characters beyond ASCII, and searching only those is several times quicker.
+    beyond_ascii = text.encode(errors="replace").translate(None, bytes(range(128))).decode()
+    if re.search(_INVISIBLE, beyond_ascii):
+        for line, run in with_lines(re.finditer(_INVISIBLE, text)):
+            if not _is_typography(run):
+                yield line, run[0]
 
 
 def _is_typography(match: re.Match[str]) -> bool:
