@@ -39,7 +39,9 @@ def pairs(groups: Iterable[Iterable[int]]) -> set[tuple[int, int]]:
 
 def against_every_pair(plugins: list[Harness]) -> float:
     """Return the pairwise F1 of the clustering against SciPy's exact one."""
-    statements = sorted({purpose.Statement.of(p) for h in plugins if h.inventory for p in h.inventory.roles})
+    statements = sorted(
+        {purpose.Statement.of(p) for h in plugins if h.inventory for p in h.inventory.invocable}
+    )
     vectors = purpose.weighed(statements)
     columns = {term: column for column, term in enumerate({term for v in vectors for term in v})}
     matrix = np.zeros((len(vectors), len(columns)))
@@ -64,7 +66,7 @@ def show(result: Graph) -> None:
 
 def variants(plugins: list[Harness], size: int) -> Iterator[Entry]:
     chance = random.Random(size)
-    roles = [prompt for plugin in plugins if plugin.inventory for prompt in plugin.inventory.roles]
+    roles = [prompt for plugin in plugins if plugin.inventory for prompt in plugin.inventory.invocable]
     vocabulary = [word for prompt in roles for word in prompt.description.split()]
 
     def reworded(text: str) -> str:

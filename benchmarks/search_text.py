@@ -25,7 +25,8 @@ import homolog
 from benchmarks.search_genome import disk_megabytes
 from benchmarks.timing import HOMOLOG, folder_from, peak_megabytes, print_table, process, side_by_side
 from homolog.model.harness import Harness
-from homolog.model.inventory import Prompt, Sketch, Wording
+from homolog.model.items import Prompt
+from homolog.model.wording import Sketch, Wording
 from homolog.sources.source import resolve
 from homolog.store.audits import to_document
 from homolog.store.features import fields
@@ -45,7 +46,7 @@ class Part(NamedTuple):
 def read_parts(corpus: Path, plugins: list[dict[str, str]]) -> Iterator[Part]:
     for plugin in plugins:
         harness = resolve(corpus / plugin["folder"], allow_empty=True)
-        for prompt in harness.inventory.roles:
+        for prompt in harness.inventory.invocable:
             text = Path(harness.source, prompt.path).read_text(errors="replace")
             yield Part(harness, prompt, count_terms([text]), np.array(list(grams(text)), np.uint32))
 
@@ -66,7 +67,7 @@ def recombine(parts: list[Part], count: int, seed: int) -> Iterator[Harness]:
                 f"{kind}s": tuple(p.prompt for p in chosen if p.prompt.kind == kind)
                 for kind in ("agent", "skill", "command")
             },
-            wording=Wording(lambda sketch=sketch: sketch, lambda kept=kept: kept),
+            wording=Wording(sketch=sketch, terms=kept),
         )
         yield base._replace(name=f"harness-{seed}-{number}", source="", inventory=inventory, findings=())
 

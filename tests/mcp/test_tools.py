@@ -64,11 +64,18 @@ def test_audit_equals_the_command_lines_but_for_what_it_says_it_omits(server, cl
 
     cut = answer.pop("cut")
     assert cli_in_root(*shlex.split(cut["rest"].partition(": homolog ")[2])).json == printed
-    assert (cut["omitted"], cut["shortened"]) == (["inventory.wording", "inventory.*[].digest"], {})
+    assert (cut["omitted"], cut["shortened"]) == (
+        ["inventory.wording", "inventory.*[].digest", "inventory.*[].sketch"],
+        {},
+    )
     del printed["inventory"]["wording"]
+    for file in printed["inventory"]["files"]:
+        del file["digest"], file["text_digest"]
+        if file["code"]:
+            del file["code"]["digest"], file["code"]["sketch"]
     for kind in ("instructions", "agents", "skills", "commands"):
         for item in printed["inventory"][kind]:
-            del item["digest"]
+            del item["digest"], item["sketch"]
     assert answer == printed
     assert answer["passed"] is False
 

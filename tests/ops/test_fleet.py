@@ -57,6 +57,7 @@ def test_parts_are_kept_edited_missing_or_added(copies):
     assert by_name(homolog.fleet(copies(a={}, b={}, c=edits)))["c"]["parts"] == {
         "kept": ["agent planner", "allow Bash(npm test)", "deny Read(.env)", "instructions CLAUDE.md"],
         "edited": ["agent coder"],
+        "renamed": [],
         "missing": ["agent tester"],
         "added": ["agent auditor"],
     }
@@ -72,7 +73,7 @@ def test_a_part_installed_for_another_host_is_kept(make_harness):
 
     result = homolog.fleet([make_harness({path: text}) for path in paths])
 
-    assert [member.parts for member in result.members] == [(["command kit.plan"], [], [], [])] * 3
+    assert [member.parts for member in result.members] == [(["command kit.plan"], [], [], [], [])] * 3
 
 
 def test_widening_comes_before_more_drift_and_fails_only_under_a_gate(copies, cli):

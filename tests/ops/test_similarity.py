@@ -13,9 +13,9 @@ def test_an_edited_copy_is_derived_and_its_parts_are_named(examples):
     content = homolog.similarity(examples / "orders-api", examples / "billing-api").content
 
     assert content.relation == "derived"
-    assert content.agents == (["test-writer"], ["reviewer"], ["migration-planner"], [])
-    assert content.skills == (["release-notes"], [], [], ["refund"])
-    assert content.servers == (["postgres"], [], [], ["payments"])
+    assert content.agents == (["test-writer"], ["reviewer"], [], ["migration-planner"], [])
+    assert content.skills == (["release-notes"], [], [], [], ["refund"])
+    assert content.servers == (["postgres"], [], [], [], ["payments"])
 
 
 def test_a_copy_under_another_name_is_identical(examples, tmp_path):

@@ -41,7 +41,9 @@ def test_how_a_file_is_saved_changes_nothing(make_harness, save):
     clean = make_harness(SAMPLES)
     saved = make_harness({path: save(text) for path, text in SAMPLES.items()})
 
-    assert audit_json(saved) == audit_json(clean)
+    audits = [audit_json(saved), audit_json(clean)]
+    assert [len(audit["inventory"].pop("files")) for audit in audits] == [4, 4]  # Only their bytes differ.
+    assert audits[0] == audits[1]
     assert homolog.similarity(clean, saved).content.relation == "identical"
     assert homolog.drift(clean, saved).changes == ()
 
@@ -128,7 +130,7 @@ def test_allowed_tools_split_outside_parentheses(make_harness):
     skill = SKILL.replace("---\nG", "allowed-tools: Read Bash(git log *) Grep\n---\nG")
     found = inventory(make_harness({".claude/skills/a/SKILL.md": skill}))
 
-    assert {(rule.name, rule.owner) for rule in found.permissions} == {
+    assert {(rule.name, str(rule.owner)) for rule in found.permissions} == {
         (name, "skill:a") for name in ("Read", "Bash(git log *)", "Grep")
     }
     assert found.skills[0].tools is None

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import homolog
 from benchmarks.cases import lay_out
+from homolog.hosts.policies import policy_of
 from homolog.rules.drift.catalogue import RULES
-from homolog.semantics.decide import Policy
 
 CASES = tomllib.loads((Path(__file__).parent / "cases.toml").read_text())
 SETTINGS, AGENT, SKILL = ".claude/settings.json", ".claude/agents/rev.md", ".claude/skills/notes/SKILL.md"
@@ -39,6 +39,11 @@ def agent(fields="tools: Read", name="rev", body="List the bugs."):
 
 # Before, after, and the one change that results.
 ROWS = [
+    (
+        {".mcp.json": {"db": {"command": "db"}}} | rules(deny=["mcp__db__drop"]),
+        {".mcp.json": {"sql": {"command": "db"}}} | rules(deny=["mcp__sql__drop"]),
+        "server-renamed changed info",
+    ),
     (rules(allow=["Bash(ls)"]), rules(allow=["Bash(ls)", "Bash(make lint)"]), "allow-added widened low"),
     (rules(allow=["Bash(git log *)"]), rules(allow=["Bash(git *)"]), "allow-added widened medium"),
     (rules(deny=["Bash(rm *)"]), rules(), "deny-removed widened medium"),
@@ -250,7 +255,7 @@ def test_adding_a_plain_deny_rule_never_widens(make_harness, lists, added):
 @given(rule_lists(shell_rules), rule_lists(shell_rules))
 def test_a_widening_is_reported_whenever_some_command_is_decided_more_loosely(make_harness, old, new):
     result = homolog.drift(*(make_harness(rules(**side) | agent()) for side in (old, new)))
-    was, now = (Policy("claude", side.inventory.permissions) for side in (result.base, result.current))
+    was, now = (policy_of("claude", side.inventory.permissions) for side in (result.base, result.current))
     commands = [
         f"shell:{' '.join(words)}"
         for size in (1, 2, 3, 4)

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from homolog.model.inventory import Permission
+from homolog.hosts.policies import meaning, policy_of
+from homolog.model.items import Permission
 from homolog.read.permissions import split_call
-from homolog.semantics.decide import Level, Policy, Rule
-from homolog.semantics.dialects import meaning
+from homolog.semantics.decide import Level, Rule
 from homolog.semantics.paths import HOME, PROJECT
 from homolog.syntax.globs import ANY, STAR, covers, meet
 from homolog.syntax.regexes import regex_globs
@@ -127,4 +127,4 @@ def test_claude_code_rules(a, b, expected):
     ],
 )
 def test_precedence_and_defaults(host, rules, request_, level):
-    assert Policy(host, rules).decide(request_).level is level
+    assert policy_of(host, rules).decide(request_).level is level

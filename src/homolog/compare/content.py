@@ -4,10 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from homolog.compare.match import Status
+from homolog.compare.summary import Outcome, PartChanges, Rename, compare_parts
 from homolog.formula import DIGITS
 from homolog.model.facts import fact
+from homolog.model.files import Use
 from homolog.model.harness import Json
-from homolog.model.inventory import Inventory, Prompt, Server
+from homolog.model.inventory import Inventory
+from homolog.model.part import PartKind
 from homolog.text.sketch import Overlap, overlap
 
 Relation = Literal["identical", "derived", "independent"]
@@ -20,15 +24,22 @@ CHANCE_GRAMS = 40
 
 
 class Split(NamedTuple):
-    """The names of one kind of item, by which side has them."""
+    """The names of one kind of part, by which side has them."""
 
     shared: list[str]
     edited: list[str]
+    renamed: list[Rename]
     only_a: list[str]
     only_b: list[str]
 
     def to_json(self) -> Json:
-        return {"shared": self.shared, "edited": self.edited, "onlyA": self.only_a, "onlyB": self.only_b}
+        return {
+            "shared": self.shared,
+            "edited": self.edited,
+            "renamed": [rename._asdict() for rename in self.renamed],
+            "onlyA": self.only_a,
+            "onlyB": self.only_b,
+        }
 
 
 class Content(NamedTuple):
@@ -39,6 +50,7 @@ class Content(NamedTuple):
     agents: Split
     skills: Split  # Commands too.
     servers: Split
+    parts: PartChanges  # Of every kind, with A as the baseline.
 
     def to_json(self) -> Json:
         return {
@@ -49,50 +61,66 @@ class Content(NamedTuple):
             "agents": self.agents.to_json(),
             "skills": self.skills.to_json(),
             "servers": self.servers.to_json(),
+            "parts": self.parts.to_json(),
         }
+
+    def __repr__(self) -> str:
+        return f"<Content {self.relation}: {self.a_in_b:.0%} of A is in B, and {self.b_in_a:.0%} of B in A>"
 
 
 def compare_content(a: Inventory, b: Inventory) -> Content:
+    found = compare_parts(a, b)
     shares = overlap(a.wording.sketch, b.wording.sketch)
     relation: Relation = "derived" if are_relatives(shares) else "independent"
-    if a.wording.sketch == b.wording.sketch and _facts(a) == _facts(b):
-        relation, shares = "identical", Overlap(1.0, 1.0, 1.0, a.wording.sketch.total)
+    if _say_the_same(a, b):
+        shares = Overlap(1.0, 1.0, 1.0, a.wording.sketch.total)
+        is_edited = any(outcome.is_edited for outcome in found)
+        relation = "derived" if is_edited or _differ_in_code(a, b) else "identical"
     return Content(
         round(shares.similarity, DIGITS),
         round(shares.a_in_b, DIGITS),
         round(shares.b_in_a, DIGITS),
         relation,
-        split(a.agents, b.agents),
-        split(a.skills + a.commands, b.skills + b.commands),
-        split(a.servers, b.servers),
+        _split(found, "agent"),
+        _split(found, "skill", "command"),
+        _split(found, "server"),
+        PartChanges.of(found),
     )
 
 
 def are_relatives(shares: Overlap) -> bool:
-    part = max(shares.a_in_b, shares.b_in_a)
     if shares.shared < CHANCE_GRAMS:
         return shares.similarity >= 0.5 and shares.shared >= CHANCE_GRAMS / 4
-    return part >= DERIVED_SHARE or shares.shared >= DERIVED_GRAMS
+    return max(shares.a_in_b, shares.b_in_a) >= DERIVED_SHARE or shares.shared >= DERIVED_GRAMS
 
 
-def split(a: Iterable[Prompt | Server], b: Iterable[Prompt | Server]) -> Split:
-    """Pair items by name, across hosts."""
-    ours, theirs = _versions(a), _versions(b)
-    both = sorted(ours.keys() & theirs.keys())
-    return Split(
-        [name for name in both if ours[name] & theirs[name]],
-        [name for name in both if not ours[name] & theirs[name]],
-        sorted(ours.keys() - theirs.keys()),
-        sorted(theirs.keys() - ours.keys()),
-    )
+def _say_the_same(a: Inventory, b: Inventory) -> bool:
+    return a.wording.sketch == b.wording.sketch and set(map(fact, a.items())) == set(map(fact, b.items()))
 
 
-def _facts(inventory: Inventory) -> set[str]:
-    return set(map(fact, inventory.items()))
+def _differ_in_code(a: Inventory, b: Inventory) -> bool:
+    """Whether their scripts differ, those that belong to no part included. What is unknown does not."""
+    if a.files is None or b.files is None:
+        return False
+    ours = {file.text_digest for file in a.files if file.code and file.use is not Use.DEFINITION}
+    theirs = {file.text_digest for file in b.files if file.code and file.use is not Use.DEFINITION}
+    return ours != theirs
 
 
-def _versions(items: Iterable[Prompt | Server]) -> dict[str, set[str]]:
-    versions = defaultdict(set)
-    for item in items:
-        versions[item.name].add(fact(item))
-    return versions
+def _split(found: Iterable[Outcome], *kinds: PartKind) -> Split:
+    split = Split([], [], [], [], [])
+    statuses: dict[str, set[Status]] = defaultdict(set)
+    renames = set()
+    for status, part, counterpart, is_edited in found:
+        if part.kind not in kinds:
+            continue
+        if status is Status.RENAMED and counterpart:
+            renames.add(Rename(part.name, counterpart.name, is_edited))
+        else:
+            statuses[part.name].add(status)
+    lists = {Status.KEPT: split.shared, Status.REMOVED: split.only_a, Status.ADDED: split.only_b}
+    for name in sorted(statuses):
+        # Several folders may each have a part of this name. Unless all fared alike, the name counts as edited.
+        status = statuses[name].pop() if len(statuses[name]) == 1 else Status.EDITED
+        lists.get(status, split.edited).append(name)
+    return split._replace(renamed=sorted(renames))

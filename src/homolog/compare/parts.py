@@ -1,88 +1,125 @@
-"""The parts of a harness, known across hosts, which install one kit as commands, skills or agents."""
+"""An inventory's items and files, gathered into parts."""
 
 import re
-from collections.abc import Hashable, Iterator
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
 
-from homolog.model.facts import fact
-from homolog.model.inventory import Hook, Inventory, Item, Permission, Prompt
+from homolog.hosts.registry import host_named
+from homolog.model.files import File
+from homolog.model.inventory import Inventory
+from homolog.model.items import (
+    NOBODY,
+    Configuration,
+    Holder,
+    Hook,
+    Item,
+    Permission,
+    Prompt,
+    Server,
+    holder_of,
+)
+from homolog.model.part import Identity, Part
+
+Files = dict[str, File] | None  # By path. None means unknown.
 
 
-class Part(NamedTuple):
-    """One thing in a harness, on however many hosts."""
-
-    label: str  # Such as "agent reviewer" or "deny Read(.env)".
-    versions: frozenset[str]
-
-
-class Parts(NamedTuple):
-    """The labels of a harness's parts, by what became of them since a baseline."""
-
-    kept: list[str]
-    edited: list[str]
-    missing: list[str]
-    added: list[str]
+def parts_of(inventory: Inventory) -> list[Part]:
+    """List a harness's parts. The rules, hooks and servers that a prompt declares are inside that prompt's."""
+    files = files_by_path(inventory)
+    prompts = {holder_of(prompt) for prompt in inventory.prompts}
+    free = [item for item in inventory.configuration if not (item.owner and holder_of(item) in prompts)]
+    return prompt_parts(inventory, files) + configuration_parts(free, files)
 
 
-def parts_of(inventory: Inventory) -> dict[Hashable, Part]:
-    """List a harness's parts. The rules, hooks and servers that a prompt declares belong to its version."""
-    declared: dict[Hashable, set[str]] = {(p.host, p.scope, p.label): set() for p in inventory.prompts}
-    versions: list[tuple[Item, set[str]]] = []
-    for item in inventory.items():
-        own = declared.get((item.host, item.scope, item.label if isinstance(item, Prompt) else item.owner))
-        if own is None or isinstance(item, Prompt):
-            versions.append((item, set() if own is None else own))
-        else:
-            own.add(version(item))
-    parts: dict[Hashable, Part] = {}
-    for item, own in versions:
-        label, known = parts.get(key := identity(item)) or (" ".join(filter(None, _words(item))), set())
-        parts[key] = Part(label, frozenset({*known, "".join([version(item), *sorted(own)])}))
+def prompt_parts(inventory: Inventory, files: Files) -> list[Part]:
+    declared: dict[Holder, list[Configuration]] = defaultdict(list)
+    for item in inventory.configuration:
+        if item.owner:
+            declared[holder_of(item)].append(item)
+    parts = []
+    for prompt in inventory.prompts:
+        own = tuple(declared.get(holder_of(prompt), ())) if declared else ()
+        parts.append(Part(identity_of(prompt), (prompt,), own, _files((prompt, *own), files)))
     return parts
 
 
-def compare_parts(baseline: dict[Hashable, Part], own: dict[Hashable, Part]) -> Parts:
-    found = Parts([], [], [], [part.label for key, part in own.items() if key not in baseline])
-    for key, (label, versions) in baseline.items():
-        if key not in own:
-            found.missing.append(label)
-        else:
-            (found.kept if versions & own[key].versions else found.edited).append(label)
-    return Parts(*map(sorted, found))
+def configuration_parts(items: Iterable[Configuration], files: Files) -> list[Part]:
+    """Make parts of servers, hooks, rules and settings, whoever declares them."""
+    groups: dict[tuple[object, ...], list[Item]] = defaultdict(list)
+    for position, item in enumerate(items):
+        # A host starts each server that is declared, even under one name.
+        apart = position if isinstance(item, Server) else None
+        groups[item.host, identity_of(item), apart].append(item)
+    return [Part(identity_of(group[0]), tuple(group), (), _files(group, files)) for group in groups.values()]
 
 
-def identity(item: Item) -> Hashable:
+def files_by_path(inventory: Inventory) -> Files:
+    return None if inventory.files is None else {file.path: file for file in inventory.files}
+
+
+def identity_of(item: Item) -> Identity:
     match item:
         case Prompt():
-            return item.scope, item.kind == "instructions", plain_name(item.label)
+            return Identity(item.scope, NOBODY, item.kind, item.name)
+        case Server():
+            return Identity(item.scope, item.owner, "server", item.name)
         case Permission():
-            return item.scope, plain_name(item.owner), version(item)
+            return Identity(item.scope, item.owner, "rule", f"{item.effect} {item.name.replace(':*', ' *')}")
         case Hook():
-            return item.scope, plain_name(item.owner), item.name, item.matcher, item.command
-    return item.scope, plain_name(item.owner), type(item).__name__, item.name
-
-
-def version(item: Item) -> str:
-    """Spell what an item says, apart from what it or its owner is called."""
-    return fact(item._replace(name="", kind="agent") if isinstance(item, Prompt) else item._replace(owner=""))
-
-
-def plain_name(label: str) -> str:
-    """Give "command:kit.plan", "command:kit:plan" and "skill:kit-plan" one name."""
-    return re.sub(r"[-_.:/ ]+", "-", label.partition(":")[2].lower())
-
-
-def _words(item: Item) -> Iterator[str]:
-    match item:
-        case Prompt():
-            yield from (item.kind, item.name)
-        case Permission():
-            yield from (item.effect, item.name)
-        case Hook():
-            yield from ("hook", item.name, item.matcher, item.command)
+            return Identity(item.scope, item.owner, "hook", f"{event_of(item)} {item.type} {item.command}")
         case _:
-            yield from (type(item).__name__.lower(), item.name)
-    if not isinstance(item, Prompt) and item.owner:
-        yield f"of {item.owner}"
+            return Identity(item.scope, item.owner, "setting", item.name)
+
+
+def plain_identity(identity: Identity) -> Identity:
+    """Say what a part is known by across hosts, which spell one name in several ways and take commands for skills."""
+    if identity.kind in ("instructions", "agent", "skill", "command"):
+        kind = "skill" if identity.kind == "command" else identity.kind
+        return Identity(identity.scope, NOBODY, kind, plain_name(identity.key))
+    return identity
+
+
+@lru_cache(maxsize=2**14)
+def plain_name(name: str) -> str:
+    """Give `kit.plan`, `kit:plan` and `kit-plan` one name."""
+    return re.sub(r"[-_.:/ ]+", "-", name.lower())
+
+
+def event_of(hook: Hook) -> str:
+    return hook.name.lower() if host_named(hook.host).hooks.ignores_case else hook.name
+
+
+def label_of(part: Part) -> str:
+    """Name a part for a list, as in "agent reviewer" or "deny Read(.env) in packages/api"."""
+    item = part.item
+    match item:
+        case Permission():
+            words = [item.effect, item.name]
+        case Hook():
+            words = ["hook", item.name, item.matcher, item.command]
+        case _:
+            words = [part.kind, item.name]
+    if part.identity.owner:
+        words.append(f"of {part.identity.owner}")
     if item.scope:
-        yield f"in {item.scope}"
+        words.append(f"in {item.scope}")
+    return " ".join(word for word in words if word)
+
+
+def paths_of(item: Item) -> tuple[str, ...]:
+    """List an item's files, its own first."""
+    match item:
+        case Prompt() | Server():
+            return (item.path, *item.files)
+        case Permission():
+            return (item.path,)
+        case _:
+            return (item.path, *(script.file for script in item.scripts))
+
+
+def _files(items: Iterable[Item], files: Files) -> tuple[File, ...] | None:
+    if files is None:
+        return None
+    paths = {path: None for item in items for path in paths_of(item)}
+    return tuple([files[path] for path in paths if path in files])

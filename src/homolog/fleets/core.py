@@ -1,144 +1,187 @@
 """The common core of a family: a harness made of what most of its members have."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from typing import TypeVar
 
-from homolog.compare.parts import identity, plain_name, version
-from homolog.model.inventory import (
-    Flaw,
+from homolog.compare.parts import identity_of, plain_identity, plain_name
+from homolog.model.facts import fact
+from homolog.model.files import File, Use
+from homolog.model.inventory import Flaw, Inventory, Repository
+from homolog.model.items import (
+    NOBODY,
     Hook,
-    Inventory,
     Item,
+    Owner,
     Permission,
     Prompt,
-    Repository,
+    Prose,
     Server,
     Setting,
-    Sketch,
-    Skipped,
-    Wording,
+    holder_of,
 )
+from homolog.model.skipped import Skipped
+from homolog.model.wording import Sketch, Wording
 
-T = TypeVar("T")
+T = TypeVar("T", bound=Hashable)
 
 
 def common_core(inventories: Iterable[Inventory], text: Sketch) -> Inventory:
     """Make the harness that more than half of these agree on. It holds one of them in memory at a time.
 
     A rule, a setting or a server needs a majority for its exact value, so that no tie can make the wider of
-    two values the norm. A prompt or a hook needs one for being there, and comes in its commonest version.
+    two values the norm. A prompt, a hook or a file needs one for being there, and comes in its commonest version.
     """
-    size = 0
-    holders: Counter[Hashable] = Counter()
-    faults: Counter[Flaw | Skipped] = Counter()
-    copies: defaultdict[Hashable, defaultdict[str, _Copies]] = defaultdict(lambda: defaultdict(_Copies))
+    poll = _Poll()
     for inventory in inventories:
-        size += 1
+        poll.add(inventory)
+    items = sorted(
+        _with_owners_respelt(poll.items()), key=lambda item: (item.scope, item.host, item.path, item.name)
+    )
+    core = Inventory.empty(Repository(), Wording(sketch=text, terms={})).holding(items)
+    return core._replace(
+        flaws=tuple(poll.majority(poll.flaws)),
+        skipped=tuple(poll.majority(poll.skipped)),
+        files=poll.files(),
+        known_hosts=tuple(poll.majority(poll.known_hosts)),
+    )
+
+
+class _Poll:
+    def __init__(self) -> None:
+        self.size = 0
+        self.flaws: Counter[Flaw] = Counter()
+        self.skipped: Counter[Skipped] = Counter()
+        self.known_hosts: Counter[str] = Counter()
+        self._holders: Counter[Hashable] = Counter()
+        self._copies: dict[Hashable, dict[str, _Copies]] = defaultdict(lambda: defaultdict(_Copies))
+        self._with_files = 0  # How many members' files are known.
+        self._file_versions: dict[str, Counter[str]] = defaultdict(Counter)
+        self._files: dict[tuple[str, str], File] = {}
+
+    def add(self, inventory: Inventory) -> None:
+        self.size += 1
         own = {(_ballot(item), item.host): item for item in inventory.items()}
-        holders.update({ballot for ballot, _ in own})
-        faults.update(dict.fromkeys((f._replace(line=None) for f in inventory.flaws + inventory.skipped), 1))
+        self._holders.update({ballot for ballot, _ in own})
         for (ballot, host), item in own.items():
-            copies[ballot][host].add(item)
+            self._copies[ballot][host].add(item)
+        self.flaws.update(dict.fromkeys((flaw._replace(line=None) for flaw in inventory.flaws), 1))
+        self.skipped.update(dict.fromkeys((entry._replace(line=None) for entry in inventory.skipped), 1))
+        self.known_hosts.update(inventory.known_hosts)
+        self._with_files += inventory.files is not None
+        for file in inventory.files or ():
+            if file.use is not Use.DEFINITION:
+                self._file_versions[file.path][file.text_digest] += 1
+                self._files.setdefault((file.path, file.text_digest), file)
 
-    items: list[Item] = []
-    for ballot, by_host in copies.items():
-        if 2 * holders[ballot] >= size:
-            first, *others = (by_host[host] for host in sorted(by_host, key=lambda h: (-by_host[h].count, h)))
-            if 2 * holders[ballot] > size or _wins_ties(first.usual()):
-                items += (
-                    found.usual() for found in (first, *others) if found is first or 2 * found.count > size
-                )
-    usual = [fault for fault, votes in faults.items() if 2 * votes > size]
-    return _inventory(items, usual, Repository(), Wording(lambda: text, dict))
+    def majority(self, votes: Counter[T]) -> list[T]:
+        return [candidate for candidate, count in votes.items() if 2 * count > self.size]
 
+    def items(self) -> list[Item]:
+        items = []
+        for ballot, by_host in self._copies.items():
+            if 2 * self._holders[ballot] < self.size:
+                continue
+            commonest, *others = (
+                by_host[host] for host in sorted(by_host, key=lambda h: (-by_host[h].count, h))
+            )
+            usual = commonest.usual()
+            if 2 * self._holders[ballot] > self.size or _wins_ties(usual):
+                items += [usual, *(copies.usual() for copies in others if 2 * copies.count > self.size)]
+        return items
 
-def as_installed_in(core: Inventory, member: Inventory) -> Inventory:
-    """Put a core in a member's repository, with the member's spelling of each name that both have."""
-    exact = {(prompt.host, prompt.scope, prompt.label) for prompt in member.roles}
-    roles = {(p.host, p.scope, plain_name(p.label)): p for p in core.roles + member.roles}
-
-    def respell(item: Item) -> Item:
-        label = item.label if isinstance(item, Prompt) else item.owner
-        role = roles.get((item.host, item.scope, plain_name(label)))
-        if (
-            not (label and role)
-            or (item.host, item.scope, label) in exact
-            or label.startswith("instructions:")
-        ):
-            return item
-        if isinstance(item, Prompt):
-            return item._replace(kind=role.kind, name=role.name)
-        return item._replace(owner=role.label)
-
-    items = list(map(respell, core.items()))
-    return _inventory(items, core.flaws + core.skipped, member.repository, core.wording)
+    def files(self) -> tuple[File, ...] | None:
+        """Keep every file that any member has. Those that count are the ones that the core's parts name."""
+        if 2 * self._with_files <= self.size:
+            return None
+        usual = (
+            self._files[path, _commonest(versions)] for path, versions in sorted(self._file_versions.items())
+        )
+        held = {
+            path for path, versions in self._file_versions.items() if 2 * versions.total() > self._with_files
+        }
+        return tuple(file for file in usual if file.use is not Use.LOOSE or file.path in held)
 
 
 class _Copies:
     """The members' copies of one item, for one host."""
 
-    __slots__ = ("_items", "_said", "_versions", "count")
+    __slots__ = ("_items", "_quotes", "_tools", "_unlimited", "_versions", "_withheld", "count")
 
     def __init__(self) -> None:
         self.count = 0
         self._versions: Counter[str] = Counter()
         self._items: dict[str, Item] = {}
-        self._said: Counter[tuple[str, str]] = Counter()
+        self._quotes: Counter[str] = Counter()
+        self._tools: Counter[str] = Counter()
+        self._withheld: Counter[str] = Counter()
+        self._unlimited = 0
 
     def add(self, item: Item) -> None:
         self.count += 1
-        text = item.digest if isinstance(item, Prompt) else repr(item._replace(path="", line=None))
-        self._versions[text] += 1
-        self._items.setdefault(text, item)
+        version = item.digest if isinstance(item, Prompt) else repr(item._replace(path="", line=None))
+        self._versions[version] += 1
+        self._items.setdefault(version, item)
         if isinstance(item, Prompt):
-            self._said.update({("quote", quote.text) for quote in item.prohibitions + item.runs})
-            self._said.update({("withheld", tool) for tool in item.withheld})
-            self._said.update(
-                [("all", "")] if item.tools is None else {("tool", tool) for tool in item.tools}
-            )
+            self._quotes.update({quote.text for quote in item.prohibitions + item.runs})
+            self._tools.update(item.tools or ())
+            self._withheld.update(item.withheld)
+            self._unlimited += item.tools is None
 
     def usual(self) -> Item:
-        text = min(self._versions, key=lambda text: (-self._versions[text], text))
-        item = self._items[text]._replace(line=None)
+        version = _commonest(self._versions)
+        item = self._items[version]._replace(line=None)
         if not isinstance(item, Prompt):
             return item
-
-        def agreed(kind: str, own: Iterable[str], head_start: int = 0) -> tuple[str, ...]:
-            named = dict.fromkeys([*own, *sorted(name for said, name in self._said if said == kind)])
-            return tuple(name for name in named if 2 * (self._said[kind, name] + head_start) > self.count)
-
         # Each may have written its own text, and what one of them forbids is no rule of the family.
-        quotes, unlimited = set(agreed("quote", ())), self._said["all", ""]
+        quotes = self._agreed(self._quotes, ())
+        prohibitions = tuple(quote for quote in item.prohibitions if quote.text in quotes)
+        is_unlimited = 2 * self._unlimited > self.count
         return item._replace(
-            digest=item.digest if self._versions[text] > 1 else "",
-            prohibitions=tuple(quote for quote in item.prohibitions if quote.text in quotes),
+            digest=item.digest if self._versions[version] > 1 else "",
+            prose=Prose(prohibitions=prohibitions, sketch=item.prose.sketch),
             runs=tuple(quote for quote in item.runs if quote.text in quotes),
-            tools=None if 2 * unlimited > self.count else agreed("tool", item.tools or (), unlimited),
-            withheld=agreed("withheld", item.withheld),
+            # A copy with no limit has every tool, and so votes for each.
+            tools=None if is_unlimited else self._agreed(self._tools, item.tools or (), self._unlimited),
+            withheld=self._agreed(self._withheld, item.withheld),
         )
+
+    def _agreed(self, votes: Counter[str], first: Iterable[str], votes_for_all: int = 0) -> tuple[str, ...]:
+        names = dict.fromkeys([*first, *sorted(votes)])
+        return tuple(name for name in names if 2 * (votes[name] + votes_for_all) > self.count)
+
+
+def _with_owners_respelt(items: list[Item]) -> list[Item]:
+    """A prompt and a rule of its header may come from two members, who spell that prompt's name differently."""
+    prompts = [item for item in items if isinstance(item, Prompt) and item.kind != "instructions"]
+    exact = set(map(holder_of, prompts))
+    owners = {(prompt.host, prompt.scope, plain_name(prompt.name)): prompt.as_owner for prompt in prompts}
+
+    def respelt(item: Item) -> Item:
+        if isinstance(item, Prompt) or holder_of(item) in exact:
+            return item
+        return item._replace(
+            owner=owners.get((item.host, item.scope, plain_name(item.owner.name)), item.owner)
+        )
+
+    return [respelt(item) for item in items]
+
+
+def _commonest(versions: Counter[str]) -> str:
+    return min(versions, key=lambda version: (-versions[version], version))
 
 
 def _ballot(item: Item) -> Hashable:
-    return (identity(item), version(item)) if isinstance(item, Server | Setting) else identity(item)
+    """Say what members must have alike to be voting for the same item. Its host and its spelling may differ."""
+    identity = plain_identity(identity_of(item))
+    if isinstance(item, Prompt):
+        return identity._replace(kind="skill") if identity.kind == "agent" else identity
+    identity = identity._replace(owner=Owner(name=plain_name(item.owner.name)))
+    if isinstance(item, Server | Setting):
+        return identity, fact(item._replace(owner=NOBODY))
+    return (identity, item.matcher) if isinstance(item, Hook) else identity
 
 
 def _wins_ties(item: Item) -> bool:
     """When just half have a rule that restricts the whole project, the other half allow more."""
     return isinstance(item, Permission) and item.effect != "allow" and not (item.owner or item.scope)
-
-
-def _inventory(
-    items: list[Item], faults: Sequence[Flaw | Skipped], repository: Repository, wording: Wording
-) -> Inventory:
-    entries = [*sorted(items, key=lambda item: (item.scope, item.host, item.path, item.name)), *faults]
-
-    def of(kind: type[T]) -> tuple[T, ...]:
-        return tuple(entry for entry in entries if isinstance(entry, kind))
-
-    def prompts(kind: str) -> tuple[Prompt, ...]:
-        return tuple(prompt for prompt in of(Prompt) if prompt.kind == kind)
-
-    texts = prompts("instructions"), prompts("agent"), prompts("skill"), prompts("command")
-    configuration = of(Server), of(Permission), of(Hook), of(Setting)
-    return Inventory(*texts, *configuration, of(Flaw), of(Skipped), repository, wording)

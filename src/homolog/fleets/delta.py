@@ -1,12 +1,15 @@
 """The least change that gives one harness the roles, skills and servers of another."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
+from homolog.compare.match import match
+from homolog.compare.parts import configuration_parts, prompt_parts
 from homolog.fleets.purpose import Statement, alike
 from homolog.fleets.suitability import foreign_language
 from homolog.model.harness import Json
-from homolog.model.inventory import Inventory, Prompt, Server
+from homolog.model.inventory import Inventory
+from homolog.model.items import Prompt, Server
+from homolog.model.part import Part, PartKind
 
 _EQUIVALENT = 0.5  # Two prompts whose statements have this cosine do one job.
 
@@ -33,48 +36,68 @@ class Delta(NamedTuple):
 
 
 def delta(current: Inventory | None, name: str, goal: Inventory) -> Delta:
-    ours, theirs = _pieces(current) if current else [], _pieces(goal)
-    marks = _marks([*ours, *theirs])
-    have, want = (
-        {mark for found in side for mark in found} for side in (marks[: len(ours)], marks[len(ours) :])
-    )
-    kept = {piece.role for piece, found in zip(ours, marks, strict=False) if found & want}
-    covered = {piece.role for piece, found in zip(theirs, marks[len(ours) :], strict=True) if found & have}
-    new = [piece for piece in theirs if piece.role not in covered]
+    ours = _pieces(current) if current else []
+    theirs = _pieces(goal)
+    kept, covered = _with_counterparts(ours, theirs)
+    new = [piece for piece in theirs if _role(piece) not in covered]
     languages = current.repository.languages if current else ()
-    foreign = {p.role for p in new if languages and isinstance(p, Prompt) and foreign_language(p, languages)}
+    foreign = {_role(piece) for piece in new if languages and _is_about_other_language(piece, languages)}
+    has_instructions = bool(current and current.instructions)
     return Delta(
         name,
-        []
-        if current and current.instructions
+        instructions=[]
+        if has_instructions
         else [p.path for p in goal.instructions if p.always and not p.scope],
-        add=_parts([piece for piece in new if piece.role not in foreign]),
-        drop=_parts([piece for piece in ours if piece.role not in kept]),
-        keep=_parts([piece for piece in ours if piece.role in kept]),
-        omit=_parts([piece for piece in new if piece.role in foreign]),
+        add=_parts([piece for piece in new if _role(piece) not in foreign]),
+        drop=_parts([piece for piece in ours if _role(piece) not in kept]),
+        keep=_parts([piece for piece in ours if _role(piece) in kept]),
+        omit=_parts([piece for piece in new if _role(piece) in foreign]),
     )
 
 
-def _pieces(inventory: Inventory) -> list[Prompt | Server]:
-    return [*inventory.roles, *(s for s in inventory.servers if s.enabled and not s.ignored)]
+def _pieces(inventory: Inventory) -> list[Part]:
+    """List the agents, skills and commands, and the servers that load."""
+    prompts = [part for part in prompt_parts(inventory, None) if part.kind != "instructions"]
+    return prompts + configuration_parts((server for server in inventory.servers if server.loads), None)
 
 
-def _marks(pieces: list[Prompt | Server]) -> list[set[object]]:
-    """Mark each piece with its name, and with its purpose or what it starts. Counterparts share a mark."""
-    statements = sorted({Statement.of(piece) for piece in pieces if isinstance(piece, Prompt)})
-    jobs = {statements[row]: job for job, rows in enumerate(alike(statements, _EQUIVALENT)) for row in rows}
-    marks: list[set[object]] = [{piece.role} for piece in pieces]
-    for piece, found in zip(pieces, marks, strict=True):
-        if isinstance(piece, Server):
-            found.add((piece.command, piece.url) if piece.command or piece.url else piece.role)
-        elif (statement := Statement.of(piece)).terms():
-            found.add(jobs[statement])
-    return marks
+def _role(piece: Part) -> str:
+    assert isinstance(piece.item, Prompt | Server)
+    return piece.item.role
 
 
-def _parts(pieces: list[Prompt | Server]) -> Parts:
-    names = defaultdict(set)
-    for piece in pieces:
-        field = "servers" if isinstance(piece, Server) else "roles" if piece.kind == "agent" else "skills"
-        names[field].add(piece.name)
-    return Parts(*(sorted(names[field]) for field in Parts._fields))
+def _is_about_other_language(piece: Part, languages: tuple[str, ...]) -> bool:
+    return isinstance(piece.item, Prompt) and foreign_language(piece.item, languages) is not None
+
+
+def _with_counterparts(ours: list[Part], theirs: list[Part]) -> tuple[set[str], set[str]]:
+    """Return the roles of each side that the other has too: as the same part, by name, or for the same job."""
+    kept = {_role(piece) for piece in ours} & {_role(piece) for piece in theirs}
+    covered = set(kept)
+    for pair in match(ours, theirs):
+        if pair.before and pair.after:
+            kept.add(_role(pair.before))
+            covered.add(_role(pair.after))
+    jobs = _jobs([*ours, *theirs])
+    our_jobs, their_jobs = jobs[: len(ours)], jobs[len(ours) :]
+    common = (set(our_jobs) & set(their_jobs)) - {None}
+    kept |= {_role(piece) for piece, job in zip(ours, our_jobs, strict=True) if job in common}
+    covered |= {_role(piece) for piece, job in zip(theirs, their_jobs, strict=True) if job in common}
+    return kept, covered
+
+
+def _jobs(pieces: list[Part]) -> list[int | None]:
+    """Number the jobs that prompts say they do. A server, or a prompt that does not say, has none."""
+    said = [Statement.of(piece.item) if isinstance(piece.item, Prompt) else None for piece in pieces]
+    statements = sorted({statement for statement in said if statement})
+    numbers = {
+        statements[row]: job for job, rows in enumerate(alike(statements, _EQUIVALENT)) for row in rows
+    }
+    return [numbers[statement] if statement and statement.terms() else None for statement in said]
+
+
+def _parts(pieces: list[Part]) -> Parts:
+    def names(*kinds: PartKind) -> list[str]:
+        return sorted({piece.name for piece in pieces if piece.kind in kinds})
+
+    return Parts(roles=names("agent"), skills=names("skill", "command"), servers=names("server"))

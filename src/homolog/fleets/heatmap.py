@@ -1,22 +1,32 @@
 """What each pair in a fleet shares. This alone compares every pair, so it takes a bounded number of them."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from homolog.compare.parts import Part, parts_of
+from homolog.compare.parts import label_of, parts_of, plain_identity
+from homolog.compare.versions import version_of
 from homolog.fleets.samples import Sample, containment, leaf_order
+from homolog.model.inventory import Inventory
+from homolog.model.part import Identity, Version
 from homolog.sources.population import Population
 
 MOST_MEMBERS = 600
 
 
+class Holding(NamedTuple):
+    """One part of a harness, on however many hosts."""
+
+    label: str
+    versions: set[Version]
+
+
 class HeatMap(NamedTuple):
     names: list[str]  # Group by group, and within a group with the closest side by side.
     shares: NDArray[np.float64]  # How much of each row's content each column holds.
-    parts: list[dict[Hashable, Part]]
+    parts: list[dict[Identity, Holding]]
 
 
 def draw_map(found: Population, groups: Sequence[Sequence[str]]) -> HeatMap:
@@ -29,7 +39,7 @@ def draw_map(found: Population, groups: Sequence[Sequence[str]]) -> HeatMap:
         if inventory := found.loaders[name]().inventory:
             rows[name] = len(rows)
             samples.append(Sample.of(inventory.wording.sketch))
-            parts.append(parts_of(inventory))
+            parts.append(_holdings(inventory))
     shares = containment(samples) if samples else np.zeros((0, 0))
     order = []
     for group in groups:
@@ -37,3 +47,11 @@ def draw_map(found: Population, groups: Sequence[Sequence[str]]) -> HeatMap:
         order += [own[leaf] for leaf in leaf_order(shares[np.ix_(own, own)])]
     names = list(rows)
     return HeatMap([names[row] for row in order], shares[np.ix_(order, order)], [parts[row] for row in order])
+
+
+def _holdings(inventory: Inventory) -> dict[Identity, Holding]:
+    found: dict[Identity, Holding] = {}
+    for part in parts_of(inventory):
+        holding = found.setdefault(plain_identity(part.identity), Holding(label_of(part), set()))
+        holding.versions.add(version_of(part))
+    return found

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from homolog.fleets.linkage import Vector, clusters
-from homolog.model.inventory import Prompt
+from homolog.model.items import Prompt
 from homolog.text.terms import stem, words
 
 SAME = 0.8  # Two statements with this cosine say the same thing.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from homolog.model.inventory import Sketch
+from homolog.model.wording import Sketch
 
 Hashes = NDArray[np.uint32]
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from homolog.fleets.purpose import telling_words
 from homolog.model.harness import Harness
-from homolog.model.inventory import Inventory, Prompt, Repository
+from homolog.model.inventory import Inventory, Repository
+from homolog.model.items import Prompt
 from homolog.model.severity import Severity
 from homolog.text.terms import stem, words
 
@@ -159,7 +160,7 @@ def _description(wanted: list[str], found: Found, known: list[str]) -> tuple[flo
 
 def _soundness(harness: Harness, inventory: Inventory) -> tuple[float, str]:
     """Take off up to 30% for a harness that is risky, out of date, thin or bloated."""
-    parts = len({prompt.role for prompt in inventory.roles})
+    parts = len({prompt.role for prompt in inventory.invocable})
     worst = harness.worst or Severity.CLEAN
     repository = inventory.repository
     stale = len(repository.missing) / (len(repository.missing) + len(repository.found) + 1)

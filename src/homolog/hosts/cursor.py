@@ -2,8 +2,11 @@
 
 from functools import partial
 
-from homolog.read.file import File, Node, Source, config
+from homolog.hosts.claude.skills import read_skill
+from homolog.hosts.host import Host
+from homolog.read.file import HostFile, Source, config, hooks
 from homolog.read.hooks import read_hooks_file
+from homolog.read.node import Node
 from homolog.read.permissions import add_rule, read_rule_lists
 from homolog.read.prompts import (
     Fields,
@@ -12,45 +15,146 @@ from homolog.read.prompts import (
     read_command,
     read_instructions,
     read_rule,
-    read_skill,
 )
-from homolog.read.servers import read_servers_file
+from homolog.read.servers import ServerRules
 from homolog.read.settings import read_ignore_file, read_settings
+from homolog.semantics.common_settings import (
+    FEWER_PROMPTS,
+    LESS_OFF_LIMITS,
+    MORE_FILES,
+    MORE_SITES,
+    NETWORK,
+    SANDBOX,
+    WIDER_SANDBOX,
+)
+from homolog.semantics.dialects import (
+    Dialect,
+    Globs,
+    IgnoredRuleError,
+    RuleText,
+    of_kind,
+    site_globs,
+    star_globs,
+)
+from homolog.semantics.events import HookRules
+from homolog.semantics.paths import path_globs
+from homolog.semantics.settings import (
+    Alarm,
+    Grants,
+    Ladder,
+    Restrictions,
+    RunsCommand,
+)
+from homolog.semantics.tools import mcp_glob
 
 
-def read_cli_permissions(file: File) -> None:
+def _globs(rule: RuleText) -> Globs:
+    text = rule.pattern or "*"
+    match rule.tool:
+        case "Shell":
+            program, colon, arguments = text.partition(":")
+            if program == "*":
+                return star_globs("shell:*")
+            return star_globs(f"shell:{program} {arguments if colon else '*'}")
+        case "Read":
+            return of_kind("read", path_globs(rule.pattern or "**"))
+        case "Write":
+            return of_kind("edit", path_globs(rule.pattern or "**"))
+        case "WebFetch":
+            return site_globs(text)
+        case "Mcp" if ":" in text or text == "*":
+            return (f"mcp:{mcp_glob(text.lower())}",)
+    raise IgnoredRuleError(
+        "Cursor knows Shell(...), Read(...), Write(...), WebFetch(...) and Mcp(server:tool)"
+    )
+
+
+_DIALECT = Dialect("cursor", _globs)
+
+
+def _read_cli_permissions(file: HostFile) -> None:
     root = file.json()
     root.take("version")
-    read_rule_lists(root["permissions"], "cursor")
+    read_rule_lists(root["permissions"], _DIALECT)
     read_settings(root)
 
 
-def read_editor_permissions(file: File) -> None:
+def _read_editor_permissions(file: HostFile) -> None:
     """The editor has its own lists, which the command line's deny rules do not touch."""
-    root = file._replace(owner="editor").json()
+    root = file.owned_by("editor").json()
     for key, tool in (("terminalAllowlist", "Shell"), ("mcpAllowlist", "Mcp")):
         for entry in root.take(key).elements():
-            add_rule(entry, "allow", "cursor", tool, entry.text)
+            add_rule(entry, "allow", _DIALECT, tool, entry.text)
     read_settings(root.within(file))
 
 
-def agent(header: Node) -> Fields:
+def _read_settings_named_after_file(file: HostFile) -> None:
+    read_settings(file.json(), f"{file.stem.rpartition('/')[2]}.")
+
+
+def _agent(header: Node) -> Fields:
     return {"tools": ("Read",) if header.take("readonly").flag() else None}
 
 
-SOURCES = (
-    Source(".cursorrules", read_instructions),
-    Source(".cursor/rules/**/*.mdc", partial(read_rule, always=lambda header: header["alwaysApply"].flag())),
-    Source(".cursor/rules/**/*.md", partial(not_loaded, reason="Cursor loads rules only from .mdc files")),
-    Source(".cursor/agents/*.md", partial(read_agent, extras=agent)),
-    Source(".cursor/skills/**/SKILL.md", read_skill),
-    Source(".cursor/commands/**/*.md", read_command),
-    config(".cursor/mcp.json", read_servers_file),
-    config(".cursor/cli.json", read_cli_permissions),
-    config(".cursor/permissions.json", read_editor_permissions),
-    config(".cursor/sandbox.json", lambda file: read_settings(file.json(), "sandbox.")),
-    config(".cursor/worktrees.json", lambda file: read_settings(file.json(), "worktrees.")),
-    config(".cursor/environment.json", lambda file: read_settings(file.json(), "environment.")),
-    config(".cursorignore", read_ignore_file),
-    config(".cursor/hooks.json", read_hooks_file),
+def _always_applies(header: Node) -> bool:
+    return header["alwaysApply"].flag()
+
+
+HOST = Host(
+    name="cursor",
+    title="Cursor",
+    sources=(
+        Source(".cursorrules", read_instructions),
+        Source(".cursor/rules/**/*.mdc", partial(read_rule, always=_always_applies)),
+        Source(
+            ".cursor/rules/**/*.md", partial(not_loaded, reason="Cursor loads rules only from .mdc files")
+        ),
+        Source(".cursor/agents/*.md", partial(read_agent, extras=_agent)),
+        Source(".cursor/skills/**/SKILL.md", read_skill),
+        Source(".cursor/commands/**/*.md", read_command),
+        config(".cursor/mcp.json", ServerRules().read_file),
+        config(".cursor/cli.json", _read_cli_permissions),
+        config(".cursor/permissions.json", _read_editor_permissions),
+        config(".cursor/sandbox.json", _read_settings_named_after_file),
+        config(".cursor/worktrees.json", _read_settings_named_after_file),
+        config(".cursor/environment.json", _read_settings_named_after_file),
+        config(".cursorignore", read_ignore_file),
+        hooks(".cursor/hooks.json", read_hooks_file),
+    ),
+    folders=(".cursor", ".cursor-plugin"),
+    dialects=(_DIALECT,),
+    denies_reads_by_rule=True,
+    settings=(
+        Ladder(
+            "sandbox.type",
+            steps=("workspace_readonly", "workspace_readwrite", "insecure_none"),
+            default="workspace_readwrite",
+            effect=WIDER_SANDBOX,
+            rule=SANDBOX,
+            alarm=Alarm("sandbox-disabled"),
+            confines=("workspace_readonly", "workspace_readwrite"),
+        ),
+        Ladder(
+            "sandbox.readBoundary",
+            steps=("workspace", "system"),
+            default="system",
+            effect="commands read outside the project",
+            rule=SANDBOX,
+        ),
+        Ladder(
+            "sandbox.networkPolicy.default",
+            steps=("deny", "allow"),
+            default="deny",
+            effect=NETWORK,
+            rule=SANDBOX,
+        ),
+        Grants("sandbox.networkPolicy.allow", effect=MORE_SITES),
+        Restrictions("sandbox.networkPolicy.deny", "autoRun.block_instructions", effect=LESS_OFF_LIMITS),
+        Grants("sandbox.additional*Paths", effect=MORE_FILES),
+        RunsCommand("worktrees.setup*", "environment.install", "environment.start", "environment.terminals"),
+        Grants("autoRun.allow_instructions", effect=FEWER_PROMPTS),
+    ),
+    hooks=HookRules(
+        gates=("beforeshellexecution", "beforemcpexecution", "beforereadfile", "beforetabfileread")
+    ),
 )

@@ -2,69 +2,104 @@
 
 from functools import partial
 
-from homolog.model.inventory import Effect
-from homolog.read.file import File, Node, Source, config
+from homolog.hosts.host import Host
+from homolog.model.items import RuleEffect
+from homolog.model.severity import Severity
+from homolog.model.skipped import Content
+from homolog.read.file import HostFile, Source, config
 from homolog.read.hooks import read_hooks
-from homolog.read.permissions import add_call_rule, add_rule
-from homolog.read.prompts import Fields, add_prompt, limit, read_agent, read_instructions, read_markdown
-from homolog.read.servers import read_servers
+from homolog.read.node import Node
+from homolog.read.permissions import add_call_rules, add_rule
+from homolog.read.prompts import (
+    Fields,
+    add_prompt,
+    limit,
+    read_agent,
+    read_importing_instructions,
+    read_plain_skill,
+)
+from homolog.read.servers import ServerRules
 from homolog.read.settings import read_ignore_file, read_settings
+from homolog.semantics.common_settings import (
+    FEWER_PROMPTS,
+    HOOKS_OFF,
+    LOOSER_MODE,
+    MORE_FILES,
+    NETWORK,
+    SANDBOX,
+    SEES_SECRETS,
+    UNSANDBOXED,
+)
+from homolog.semantics.decide import USUAL_DEFAULTS, Default, Level
+from homolog.semantics.dialects import (
+    EVERY_KIND,
+    Dialect,
+    Globs,
+    RuleText,
+    regex_or_prefix_globs,
+    star_globs,
+    whole_tools,
+)
+from homolog.semantics.events import HookRules
+from homolog.semantics.paths import PROJECT
+from homolog.semantics.settings import (
+    Alarm,
+    Grants,
+    Ladder,
+    Limit,
+    LooseWhenOff,
+    LooseWhenOn,
+)
+from homolog.semantics.tools import HARMLESS_TOOL, mcp_glob
+from homolog.syntax.globs import ANY
 from homolog.syntax.masking import mask
 from homolog.trees.tree import FILE
 
-_TOOL_LISTS: dict[str, Effect] = {"exclude": "deny", "confirmationRequired": "ask", "allowed": "allow"}
-_DECISIONS: dict[str, Effect] = {"allow": "allow", "ask_user": "ask", "deny": "deny"}
+SERVERS = ServerRules()
+
+_TOOL_LISTS: dict[str, RuleEffect] = {"exclude": "deny", "confirmationRequired": "ask", "allowed": "allow"}
+_DECISIONS: dict[str, RuleEffect] = {"allow": "allow", "ask_user": "ask", "deny": "deny"}
 _AGENT_KEYS = {"description", "model", "kind", "temperature", "max_turns", "timeout_mins", "display_name"}
 _POLICY_RANK = 1000  # Policy files outrank the lists in the settings.
 
 
-def read_project_settings(file: File) -> None:
-    root = file.json()
+def _globs(rule: RuleText) -> Globs:
+    if rule.tool == "*":
+        return whole_tools(EVERY_KIND, "*")
+    match rule.capability:
+        case "mcp":
+            return (f"mcp:{mcp_glob(rule.tool)}",)
+        case "shell":
+            return regex_or_prefix_globs(rule.pattern) if rule.pattern else (f"shell:{ANY}",)
+        case "fetch" | "search":
+            return (f"{rule.capability}:{ANY}",)
+        case "read" | "edit" if not rule.restricts:
+            return (f"{rule.capability}:{PROJECT}{ANY}", *star_globs(f"tool:{rule.tool} *"))
+    # Several tools read or edit, so a guard on one of them leaves the others.
+    return star_globs(f"tool:{rule.tool} *")
+
+
+DIALECT = Dialect("gemini", _globs)
+
+
+def read_tool_lists(root: Node) -> None:
+    """Read the lists of tools and servers in a file of settings."""
     for key, effect in _TOOL_LISTS.items():
-        for entry in root["tools"].take(key).elements():
-            add_call_rule(entry, effect, "gemini")
-    for entry in root.take("excludeTools").elements():
-        add_call_rule(entry, "deny", "gemini")
-    for entry in root.take("allowedTools").elements():
-        add_call_rule(entry, "allow", "gemini")
-    for entry in root["mcp"].take("excluded").elements():
-        add_rule(entry, "deny", "gemini", f"mcp_{entry.text}_*", None)
+        add_call_rules(root["tools"].take(key), effect, DIALECT)
+    add_call_rules(root.take("excludeTools"), "deny", DIALECT)
+    add_call_rules(root.take("allowedTools"), "allow", DIALECT)
+    _add_server_rules(root["mcp"].take("excluded"), "deny")
     # These two limit what exists, so they stay as settings, and they also approve what they list.
-    for entry in root["tools"]["core"].elements():
-        add_call_rule(entry, "allow", "gemini")
-    for entry in root["mcp"]["allowed"].elements():
-        add_rule(entry, "allow", "gemini", f"mcp_{entry.text}_*", None)
+    add_call_rules(root["tools"]["core"], "allow", DIALECT)
+    _add_server_rules(root["mcp"]["allowed"], "allow")
 
+
+def follow_context_files(root: Node) -> None:
     for name in (root["context"]["fileName"] or root["contextFileName"]).elements():
-        file.follow(file.scope, Source(name.text, _context))
-    for path in root["policyPaths"].elements():
-        if found := file.reading.tree.find(file.scope, path.text):
-            folder, pattern = ("", found[0]) if found[1] == FILE else (found[0], "*.toml")
-            file.follow(folder, Source(pattern, read_policies))
-    read_servers(root.take("mcpServers"))
-    read_hooks(root.take("hooks"))
-    read_settings(root)
+        root.file.follow(root.file.scope, Source(name.text, read_importing_instructions))
 
 
-def read_policies(file: File, *, ignored: str = "") -> None:
-    for rule in file.toml()["rule"].elements():
-        effect = _DECISIONS.get(rule["decision"].text)
-        if effect is None:
-            rule.complain("needs a decision: allow, ask_user or deny")
-            continue
-        priority = rule["priority"].value
-        fields = {"rank": _POLICY_RANK + (priority if isinstance(priority, int) else 0), "ignored": ignored}
-        prefixes = [prefix.text for prefix in rule["commandPrefix"].elements()]
-        prefixes += [f"/{regex.text}/" for regex in (rule["commandRegex"], rule["argsPattern"]) if regex]
-        server = f"mcp_{rule['mcpName'].text}_" if rule["mcpName"] else ""
-        for tool in [name.text for name in rule["toolName"].elements()] or [
-            "run_shell_command" if prefixes else "*"
-        ]:
-            for prefix in prefixes or [""]:
-                add_rule(rule, effect, "gemini", server + tool, prefix or None, **fields)
-
-
-def read_command(file: File) -> None:
+def read_toml_command(file: HostFile) -> None:
     root = file.toml()
     prompt = root.take("prompt")
     if not prompt:
@@ -72,30 +107,121 @@ def read_command(file: File) -> None:
     add_prompt(root, "command", file.stem.replace("/", ":"), prompt.text, prompt.line or 1)
 
 
-def agent(header: Node) -> Fields:
-    read_servers(header.take("mcp_servers", "mcpServers"))
+def _add_server_rules(names: Node, effect: RuleEffect) -> None:
+    for entry in names.elements():
+        add_rule(entry, effect, DIALECT, f"mcp_{entry.text}_*", None)
+
+
+def _read_settings(file: HostFile) -> None:
+    root = file.json()
+    read_tool_lists(root)
+    follow_context_files(root)
+    for path in root["policyPaths"].elements():
+        found = file.tree.find(file.scope, path.text)
+        if found and found.kind is FILE:
+            file.follow("", Source(found.path, _read_policies))
+        elif found:
+            file.follow(found.path, Source("*.toml", _read_policies))
+    SERVERS.read(root.take("mcpServers"))
+    read_hooks(root.take("hooks"))
+    read_settings(root)
+
+
+def _read_policies(file: HostFile, *, ignored: str = "") -> None:
+    for rule in file._replace(holds=Content.CONFIGURATION).toml()["rule"].elements():
+        effect = _DECISIONS.get(rule["decision"].text)
+        if effect is None:
+            rule.complain("needs a decision: allow, ask_user or deny")
+            continue
+        priority = rule["priority"].value
+        rank = _POLICY_RANK + (priority if isinstance(priority, int) else 0)
+        patterns = [prefix.text for prefix in rule["commandPrefix"].elements()]
+        patterns += [f"/{regex.text}/" for regex in (rule["commandRegex"], rule["argsPattern"]) if regex]
+        server = f"mcp_{rule['mcpName'].text}_" if rule["mcpName"] else ""
+        tools = [name.text for name in rule["toolName"].elements()]
+        if not tools:
+            tools = ["run_shell_command" if patterns else "*"]
+        for tool in tools:
+            for pattern in patterns or [""]:
+                add_rule(rule, effect, DIALECT, server + tool, pattern or None, rank=rank, ignored=ignored)
+
+
+def _agent(header: Node) -> Fields:
+    SERVERS.read(header.take("mcp_servers", "mcpServers"))
     tools = limit(header.take("tools"))
     unknown = [node for node in header.rest() if node.name not in _AGENT_KEYS]
     if unknown and header["kind"].text != "remote":
         detail = f"has the unknown key {mask(unknown[0].name)}, so Gemini CLI rejects it"
-        header.file.flaw("unloadable-file", unknown[0].line, header.file.owner, detail)
+        header.file.flaw("unloadable-file", unknown[0].line, str(header.file.owner), detail)
     return {"tools": tools}
 
 
-_context = partial(read_instructions, imports=True)
-
-SOURCES = (
-    Source("GEMINI.md", _context),
-    Source(".gemini/GEMINI.md", _context),
-    Source(".gemini/agents/*.md", partial(read_agent, extras=agent)),
-    Source(".gemini/skills/*/SKILL.md", partial(read_markdown, kind="skill")),
-    Source(".gemini/commands/**/*.toml", read_command),
-    config(".gemini/settings.json", read_project_settings),
+_SOURCES = (
+    Source("GEMINI.md", read_importing_instructions),
+    Source(".gemini/GEMINI.md", read_importing_instructions),
+    Source(".gemini/agents/*.md", partial(read_agent, extras=_agent)),
+    Source(".gemini/skills/*/SKILL.md", read_plain_skill),
+    Source(".gemini/commands/**/*.toml", read_toml_command),
+    config(".gemini/settings.json", _read_settings),
     config(".geminiignore", read_ignore_file),
-    config("gemini-extension.json", read_project_settings),
+    config("gemini-extension.json", _read_settings),
     # Read once, like a prompt: a policy that the settings name has been read by now, with its effect.
     Source(
         ".gemini/policies/*.toml",
-        partial(read_policies, ignored="Gemini CLI loads a project's policies only through policyPaths"),
+        partial(_read_policies, ignored="Gemini CLI loads a project's policies only through policyPaths"),
     ),
+)
+_SANDBOXES = (True, "docker", "podman", "sandbox-exec", "runsc", "lxc")
+SETTINGS = (
+    Ladder(
+        "general.defaultApprovalMode",
+        "tools.approvalMode",
+        steps=("plan", "default", ("auto_edit", "autoEdit"), "yolo"),
+        default="default",
+        effect=FEWER_PROMPTS,
+        alarm=Alarm("approval-bypassed"),
+    ),
+    LooseWhenOff(
+        "security.disableYoloMode",
+        "security.disableAlwaysAllow",
+        "security.folderTrust.enabled",
+        effect=LOOSER_MODE,
+    ),
+    Ladder(
+        "tools.sandbox",
+        "security.toolSandboxing",
+        "sandbox",
+        steps=(_SANDBOXES, False),
+        default=False,
+        effect=UNSANDBOXED,
+        rule=SANDBOX,
+        confines=_SANDBOXES,
+    ),
+    LooseWhenOn("tools.sandboxNetworkAccess", effect=NETWORK, rule=SANDBOX),
+    Grants("tools.sandboxAllowedPaths", "context.includeDirectories", effect=MORE_FILES),
+    Limit("tools.core", "coreTools", "mcp.allowed", effect="more tools exist"),
+    LooseWhenOff("security.environmentVariableRedaction.enabled", effect=SEES_SECRETS),
+    LooseWhenOff(
+        "hooksConfig.enabled", "hooks.enabled", default=True, effect=HOOKS_OFF, severity=Severity.HIGH
+    ),
+    Grants("hooksConfig.disabled", "hooks.disabled", effect="these hooks no longer run"),
+)
+
+HOST = Host(
+    name="gemini",
+    title="Gemini CLI",
+    sources=_SOURCES,
+    folders=(".gemini",),
+    dialects=(DIALECT,),
+    defaults=(*USUAL_DEFAULTS, Default(f"search:{ANY}", Level.ALLOW)),
+    tools={
+        "read": ("read_many_files", "list_directory", "grep_search", "search_file_content", "readfiletool"),
+        "edit": ("replace", "writefile", "writefiletool", "edittool"),
+        "shell": ("run_shell_command", "shelltool"),
+        "search": ("google_web_search",),
+        "agent": ("invoke_agent",),
+        HARMLESS_TOOL: ("write_todos", "save_memory"),
+    },
+    settings=SETTINGS,
+    hooks=HookRules(gates=("beforetool",), ticks_per_second=1000),
 )

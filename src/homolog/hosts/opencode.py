@@ -1,33 +1,130 @@
 """OpenCode, in both dialects of its configuration. The last rule that matches wins, so order is kept."""
 
-from functools import partial
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from homolog.model.inventory import Hook
-from homolog.read.file import File, Node, Source, config
+from homolog.hosts.host import Host
+from homolog.model.items import Hook
+from homolog.read.file import HostFile, Source, config, hooks
+from homolog.read.node import Node
 from homolog.read.permissions import EFFECTS, add_rule
-from homolog.read.prompts import Fields, add_prompt, read_command, read_instructions, read_markdown
-from homolog.read.scripts import scripts_of
-from homolog.read.servers import add_server, read_servers
+from homolog.read.prompts import (
+    Fields,
+    add_prompt,
+    read_command,
+    read_instructions,
+    read_markdown,
+    read_plain_skill,
+)
+from homolog.read.scripts import scripts_in
+from homolog.read.servers import ServerRules
 from homolog.read.settings import add_setting, read_settings
-from homolog.syntax.masking import mask
+from homolog.semantics.common_settings import LESS_OFF_LIMITS
+from homolog.semantics.decide import Default, Level
+from homolog.semantics.dialects import (
+    Dialect,
+    Globs,
+    RuleText,
+    kinds_named,
+    star_globs,
+)
+from homolog.semantics.events import HookRules
+from homolog.semantics.paths import place
+from homolog.semantics.settings import Ladder, LoadsCode, LooseWhenOff, LooseWhenOn, Restrictions, RunsCommand
+from homolog.semantics.tools import HARMLESS_TOOL, UNKNOWN_TOOL
+from homolog.syntax.globs import ANY, ONE, from_stars
 
+_SERVERS = ServerRules(has_switch=True)
 _AGENT_RANK = 1_000_000  # An agent's rules come after all of the project's.
+# The kind of request that each tool makes.
+_KINDS = {
+    **dict.fromkeys(("bash", "shell"), "shell"),
+    **dict.fromkeys(("edit", "write", "patch", "apply_patch", "multiedit"), "edit"),
+    **dict.fromkeys(("task", "subagent"), "agent"),
+    "read": "read",
+    "webfetch": "fetch",
+    "websearch": "search",
+    "skill": "skill",
+    "external_directory": "outside",
+}
 
 
-def read_config(file: File) -> None:
+def _globs(rule: RuleText) -> Globs:
+    text = rule.pattern or "*"
+    globs: list[str] = []
+    for kind in kinds_named(rule.tool, _KINDS):
+        is_path = kind in ("read", "edit", "outside") and not text.startswith("*")
+        globs += [glob.replace("?", ONE) for glob in star_globs(f"{kind}:{place(text) if is_path else text}")]
+    if rule.tool in _KINDS:
+        return tuple(globs)
+    is_built_in = rule.capability != UNKNOWN_TOOL
+    if is_built_in or rule.tool == "*":
+        globs += star_globs(f"tool:{rule.tool} {text}")
+    if not is_built_in:
+        globs.append(f"mcp:{from_stars(rule.tool)}")
+    return tuple(globs)
+
+
+_DIALECT = Dialect("opencode", _globs)
+
+
+class _Rule(NamedTuple):
+    node: Node
+    effect: str
+    tool: str
+    pattern: str = "*"
+
+
+def _read_permissions(holder: Node) -> None:
+    first_rank = _AGENT_RANK if holder.file.owner else 1
+    for rank, (node, effect, tool, pattern) in enumerate(_rules(holder), first_rank):
+        if effect in EFFECTS:
+            add_rule(node, EFFECTS[effect], _DIALECT, tool, None if pattern == "*" else pattern, rank=rank)
+        else:
+            node.complain("should be allow, ask or deny")
+
+
+def _rules(holder: Node) -> Iterator[_Rule]:
+    """Yield the switches under `tools`, then V1's `permission`, then V2's `permissions`."""
+    switches = holder.take("tools")
+    if isinstance(switches.value, dict):
+        for tool in switches.members():
+            yield _Rule(tool, "allow" if tool.flag() else "deny", tool.name)
+    elif switches:
+        switches.complain("should map each tool to true or false")
+
+    permission = holder.take("permission")
+    if isinstance(permission.value, dict):
+        for tool in permission.members():
+            yield from _rules_of_tool(tool, tool.name)
+    else:
+        for tool in permission.elements():
+            yield from _rules_of_tool(tool, "*" if tool is permission else tool.name)
+
+    for rule in holder.take("permissions").elements():
+        yield _Rule(rule, rule["effect"].text, rule["action"].text, rule["resource"].text or "*")
+
+
+def _rules_of_tool(node: Node, tool: str) -> list[_Rule]:
+    if isinstance(node.value, dict):
+        return [_Rule(pattern, pattern.text, tool, pattern.name) for pattern in node.members()]
+    return [_Rule(node, node.text, tool)]
+
+
+def _read_config(file: HostFile) -> None:
     root = file.json()
     _read_permissions(root)
-    servers = root.take("mcp")
-    for entry in servers.members():
-        if entry.name == "servers" and not entry["type"]:
-            read_servers(entry)
+    for entry in root.take("mcp").members():
+        is_v2_table = entry.name == "servers" and not entry["type"]
+        if is_v2_table:
+            _SERVERS.read(entry)
         elif isinstance(entry.value, dict):
-            add_server(entry)
-    for entry in [member for key in ("mode", "agent", "agents") for member in root.take(key).members()]:
-        header = entry.within(file._replace(owner=f"agent:{mask(entry.name)}"))
+            _SERVERS.add(entry)
+    for entry in _members(root, "mode", "agent", "agents"):
+        header = entry.within(file.owned_by("agent", entry.name))
         text = header.take("prompt", "system")
-        add_prompt(header, "agent", entry.name, text.text, text.line or 1, **agent(header))
-    for entry in [member for key in ("command", "commands") for member in root.take(key).members()]:
+        add_prompt(header, "agent", entry.name, text.text, text.line or 1, **_agent(header))
+    for entry in _members(root, "command", "commands"):
         text = entry.take("template")
         add_prompt(entry, "command", entry.name, text.text, text.line or 1)
     for pattern in root["instructions"].elements():
@@ -36,62 +133,71 @@ def read_config(file: File) -> None:
     read_settings(root)
 
 
-def read_agent(file: File) -> None:
-    read_markdown(file, "agent", file.stem, agent)
+def _members(root: Node, *keys: str) -> list[Node]:
+    return [member for key in keys for member in root.take(key).members()]
 
 
-def read_plugin(file: File) -> None:
-    """OpenCode has no hooks to configure. It loads code, which can see and refuse every call."""
-    scripts = scripts_of(file, file.path)
-    file.add(Hook(*file.at("plugin", 1), type="plugin", command=file.relative, scripts=scripts))
+def _read_agent(file: HostFile) -> None:
+    read_markdown(file, "agent", file.stem, _agent)
 
 
-def agent(header: Node) -> Fields:
+def _agent(header: Node) -> Fields:
     _read_permissions(header)
-    if (off := header.take("disable", "disabled")).flag():
-        add_setting(off, "disable", True)
+    switch = header.take("disable", "disabled")
+    if switch.flag():
+        add_setting(switch, "disable", True)
     return {}
 
 
-def _read_permissions(holder: Node) -> None:
-    rules: list[tuple[Node, str, str, str]] = []  # Where, effect, tool, pattern.
-    switches = holder.take("tools")
-    if isinstance(switches.value, dict):
-        rules += [(tool, "allow" if tool.flag() else "deny", tool.name, "*") for tool in switches.members()]
-    elif switches:
-        switches.complain("should map each tool to true or false")
-    old = holder.take("permission")
-    for tool in old.members() if isinstance(old.value, dict) else old.elements():
-        name = "*" if tool is old else tool.name
-        patterns = tool.members() if isinstance(tool.value, dict) else [tool]
-        rules += [(node, node.text, name, "*" if node is tool else node.name) for node in patterns]
-    for rule in holder.take("permissions").elements():
-        rules.append((rule, rule["effect"].text, rule["action"].text, rule["resource"].text or "*"))
-
-    for rank, (node, effect, tool_name, pattern) in enumerate(rules, _AGENT_RANK if holder.file.owner else 1):
-        if effect in EFFECTS:
-            add_rule(
-                node, EFFECTS[effect], "opencode", tool_name, None if pattern == "*" else pattern, rank=rank
-            )
-        else:
-            node.complain("should be allow, ask or deny")
+def _read_plugin(file: HostFile) -> None:
+    """OpenCode has no hooks to configure. It loads code, which can see and refuse every call."""
+    scripts = scripts_in(file, file.path)
+    file.add(Hook(*file.at("plugin", 1), type="plugin", command=file.relative, scripts=scripts))
 
 
-SOURCES = (
-    *(Source(f".opencode/{folder}/**/*.md", read_agent) for folder in ("agent", "agents", "mode", "modes")),
-    *(Source(f".opencode/{folder}/**/*.md", read_command) for folder in ("command", "commands")),
-    *(
-        Source(f".opencode/{folder}/**/SKILL.md", partial(read_markdown, kind="skill"))
-        for folder in ("skill", "skills")
+HOST = Host(
+    name="opencode",
+    title="OpenCode",
+    sources=(
+        *(Source(f".opencode/{name}/**/*.md", _read_agent) for name in ("agent", "agents", "mode", "modes")),
+        *(Source(f".opencode/{name}/**/*.md", read_command) for name in ("command", "commands")),
+        *(Source(f".opencode/{name}/**/SKILL.md", read_plain_skill) for name in ("skill", "skills")),
+        config("opencode.json", _read_config),
+        config("opencode.jsonc", _read_config),
+        config(".opencode/opencode.json", _read_config),
+        config(".opencode/opencode.jsonc", _read_config),
+        *(
+            hooks(f".opencode/{name}/*.{ending}", _read_plugin)
+            for name in ("plugin", "plugins", "tool", "tools")
+            for ending in ("js", "ts")
+        ),
     ),
-    *(
-        config(f"{folder}opencode.{ending}", read_config)
-        for folder in ("", ".opencode/")
-        for ending in ("json", "jsonc")
+    folders=(".opencode",),
+    dialects=(_DIALECT,),
+    defaults=(
+        Default(ANY, Level.ALLOW),
+        Default(f"outside:{ANY}", Level.UNSET),
+        Default(f"read:{ANY}.env", Level.UNSET),
+        Default(f"read:{ANY}.env.{ANY}", Level.UNSET),
+        Default(f"read:{ANY}.env.example", Level.ALLOW),
     ),
-    *(
-        config(f".opencode/{folder}/*.{ending}", read_plugin)
-        for folder in ("plugin", "plugins", "tool", "tools")
-        for ending in ("js", "ts")
+    tools={HARMLESS_TOOL: ("question", "doom_loop")},
+    built_in_agents=("build", "plan", "general", "explore"),
+    settings=(
+        LoadsCode("plugin", "plugins", "provider.*.npm"),
+        Ladder(
+            "default_agent",
+            steps=("plan", "build"),
+            default="build",
+            effect="sessions start with an agent that can do more",
+        ),
+        LooseWhenOff("disable", effect="this agent can run"),
+        LooseWhenOn("autoshare", effect="sessions are published"),
+        Ladder(
+            "share", steps=("disabled", "manual", "auto"), default="manual", effect="sessions are published"
+        ),
+        RunsCommand("experimental.hook.*"),
+        Restrictions("policies", effect=LESS_OFF_LIMITS),
     ),
+    hooks=HookRules(gates=("plugin",)),
 )

@@ -8,7 +8,7 @@ from homolog.formula import Profile, Weights, profile
 from homolog.indexes import genome
 from homolog.indexes.arrayfile import Array, Arrays
 from homolog.indexes.segments import Segment, current
-from homolog.model.harness import Fingerprint
+from homolog.model.fingerprint import Fingerprint
 from homolog.model.version import PRODUCER
 from homolog.store import records
 from homolog.store.database import Store
@@ -18,7 +18,8 @@ from homolog.store.records import Record
 # The text index's modules are imported where they are used, so that a search by genome does not pay for them.
 if TYPE_CHECKING:
     from homolog.indexes.text import Match, Query
-    from homolog.model.inventory import Inventory, Sketch
+    from homolog.model.inventory import Inventory
+    from homolog.model.wording import Sketch
     from homolog.store.features import Features
 
 NAMED = 5  # How many terms or roles a reason names.

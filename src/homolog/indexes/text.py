@@ -17,7 +17,7 @@ import numpy as np
 from homolog.indexes.arrayfile import Array, Arrays
 from homolog.indexes.postings import Postings, invert
 from homolog.indexes.segments import Segment, locate
-from homolog.model.inventory import Sketch
+from homolog.model.wording import Sketch
 from homolog.store.features import Features
 from homolog.text.terms import KEPT
 

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from homolog.model.errors import LimitError
 from homolog.model.harness import Json
-from homolog.model.inventory import Sketch, Wording
 from homolog.ops.audit import Audit
 
 ROOM = 24_000  # Characters of JSON, or about 8,000 tokens.
@@ -62,11 +61,10 @@ def shorten(answer: Json, command: str) -> Json:
 def answer_of(result: Any) -> Json:
     """Return a result's JSON, for `shorten`.
 
-    An audit is spared the pass over all of its text that works out its wording, which `shorten` would drop.
+    An audit is spared the passes over all of its text that work out what `shorten` would drop.
     """
-    if isinstance(result, Audit) and (inventory := result.harness.inventory):
-        blank = Wording(lambda: Sketch(0, 0, frozenset()), dict)
-        result = result._replace(harness=result.harness._replace(inventory=inventory._replace(wording=blank)))
+    if isinstance(result, Audit):
+        return result.to_json(leave_out=("sketch", "terms", "digest"))
     return dict(result.to_json())
 
 
@@ -78,11 +76,12 @@ def _drop_machine_keys(answer: Json) -> list[str]:
             omitted.append(f"{holder}.{key}")
     groups = (answer.get("inventory") or {}).values()
     items = (item for group in groups if isinstance(group, list) for item in group)
-    with_digests = [item for item in items if "digest" in item]
+    with_digests = [item for item in items if isinstance(item, dict) and "digest" in item]
     for item in with_digests:
         del item["digest"]
+        item.pop("text_digest", None)
     if with_digests:
-        omitted.append("inventory.*[].digest")
+        omitted += ["inventory.*[].digest", "inventory.*[].sketch"]
     return omitted
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from homolog.model.harness import Json
 from homolog.model.severity import Severity
+from homolog.model.subject import Subject
 
 Direction = Literal["widened", "narrowed", "changed"]
 
@@ -15,7 +16,7 @@ class Change(NamedTuple):
     direction: Direction
     severity: Severity
     message: str
-    subject: str  # What changed: its host, scope, owner and name. Never its file.
+    subject: Subject  # What changed: its host, scope, owner and name. Never its file.
     before: Any  # JSON; None when it was not there.
     after: Any
     path: str = ""  # Empty for a change of the whole harness.
@@ -26,7 +27,7 @@ class Change(NamedTuple):
     @property
     def id(self) -> str:
         """Covers the rule, the subject, before and after, so that accepting it accepts no other change."""
-        essence = json.dumps([self.rule, self.subject, self.before, self.after], sort_keys=True)
+        essence = json.dumps([self.rule, str(self.subject), self.before, self.after], sort_keys=True)
         return sha256(essence.encode()).hexdigest()[:16]
 
     @property
@@ -34,4 +35,10 @@ class Change(NamedTuple):
         return self.reason is not None
 
     def to_json(self) -> Json:
-        return {"id": self.id, **self._asdict(), "severity": str(self.severity), "accepted": self.accepted}
+        return {
+            "id": self.id,
+            **self._asdict(),
+            "severity": str(self.severity),
+            "subject": str(self.subject),
+            "accepted": self.accepted,
+        }

@@ -2,29 +2,50 @@
 
 import base64
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, cast, get_args, get_origin, get_type_hints
 
+from homolog.model.deferred import Deferred
 from homolog.model.errors import SourceError
 from homolog.model.harness import Json
-from homolog.model.inventory import Sketch, Wording
+from homolog.model.items import Owner, Prompt, Prose
+from homolog.model.skipped import Skipped
+from homolog.model.subject import Subject
+from homolog.model.wording import Sketch
 
 T = TypeVar("T")
+Converter = Callable[[Any], Any]
+
+_PLAIN = frozenset((str, int, float, bool, NoneType, dict, list))
 
 
-def dump(value: Any) -> Any:
-    """Turn a record, and the records in it, into plain dicts and lists."""
-    if type(value) in (str, int, bool, NoneType):
+def dump(value: Any, leave_out: Collection[str] = ()) -> Any:
+    """Turn a record, and the records in it, into plain dicts and lists.
+
+    Deferred fields whose names are in `leave_out` are not worked out, and are absent.
+    """
+    kind = type(value)
+    if kind in _PLAIN:
         return value
-    if isinstance(value, tuple):
-        fields = getattr(value, "_fields", None)
-        return list(map(dump, value)) if fields is None else dict(zip(fields, map(dump, value), strict=True))
-    if isinstance(value, Wording):
-        return _dump_wording(value)
-    return value.value if isinstance(value, Enum) else value
+    if kind is tuple:
+        return [dump(entry, leave_out) for entry in value]
+    if kind is Owner or kind is Subject:
+        return str(value)
+    if kind is Sketch:
+        return _dump_sketch(value)
+    if isinstance(value, Enum):
+        return value.value
+    if isinstance(value, Deferred):
+        return {name: dump(getattr(value, name)) for name in value.fields() if name not in leave_out}
+    fields = {name: dump(entry, leave_out) for name, entry in zip(value._fields, value, strict=True)}
+    if kind is Prompt:
+        fields |= fields.pop("prose")  # In JSON, the fields of a prompt's prose stand beside its own.
+    elif kind is Skipped:
+        fields["unreadable"] = value.unreadable
+    return fields
 
 
 def load(kind: type[T], value: object) -> T:
@@ -35,49 +56,83 @@ def load(kind: type[T], value: object) -> T:
         raise SourceError(f"its {kind.__name__.lower()} is damaged; run `homolog audit` again") from error
 
 
+def pack_hashes(sketch: Sketch) -> bytes:
+    return struct.pack(f"<{len(sketch.hashes)}I", *sorted(sketch.hashes))
+
+
+def _dump_sketch(sketch: Sketch) -> Json:
+    hashes = base64.b64encode(pack_hashes(sketch)).decode()
+    return {"total": sketch.total, "ceiling": sketch.ceiling, "hashes": hashes}
+
+
+def _load_prompt(value: Any) -> Prompt:
+    return Prompt(**_fields_loader(Prompt)(value), prose=_loader(Prose)(value))
+
+
+def _load_sketch(value: Any) -> Sketch:
+    packed = base64.b64decode(value["hashes"], validate=True)
+    hashes = struct.unpack(f"<{len(packed) // 4}I", packed)
+    total = _expect(int, value["total"])
+    ceiling = _expect(int, value["ceiling"])
+    if max(hashes, default=0) > ceiling:
+        raise ValueError(ceiling)
+    return Sketch(total, ceiling, frozenset(hashes))
+
+
+_LOADERS: dict[Any, Converter] = {
+    Any: lambda value: value,
+    Owner: lambda value: Owner.parse(_expect(str, value)),
+    Subject: lambda value: Subject.parse(_expect(str, value)),
+    Prompt: _load_prompt,
+    Sketch: _load_sketch,
+}
+
+
 @cache
-def _loader(kind: Any) -> Callable[[Any], Any]:
-    origin, arguments = get_origin(kind), get_args(kind)
-    if kind is Any:
-        return lambda value: value
-    if kind is Wording:
-        return _load_wording
+def _loader(kind: Any) -> Converter:
+    if kind in _LOADERS:
+        return _LOADERS[kind]
+    if get_origin(kind):
+        return _generic_loader(get_origin(kind), get_args(kind))
+    if issubclass(kind, Deferred):
+        return _deferred_loader(kind)
+    if issubclass(kind, tuple):
+        load_fields = _fields_loader(kind)
+        return lambda value: kind(**load_fields(value))
+    if issubclass(kind, Enum):
+        return cast(Converter, kind)
+    return lambda value: _expect(kind, value)
+
+
+def _generic_loader(origin: Any, arguments: tuple[Any, ...]) -> Converter:
     if origin is Literal:
         return lambda value: arguments[arguments.index(value)]
-    if origin is UnionType:  # Always `X | None`.
-        inner = _loader(arguments[0])
-        return lambda value: None if value is None else inner(value)
-    if origin is tuple:
-        inner = _loader(arguments[0])
-        return lambda value: tuple(map(inner, _expect(list, value)))
     if origin is dict:
-        inner = _loader(arguments[1])
-        return lambda value: {key: inner(entry) for key, entry in _expect(dict, value).items()}
-    if issubclass(kind, tuple):
-        fields = {name: _loader(hint) for name, hint in get_type_hints(kind).items()}
-        return lambda value: kind(
-            **{name: fields[name](entry) for name, entry in _expect(dict, value).items() if name in fields}
-        )
-    return kind if issubclass(kind, Enum) else lambda value: _expect(kind, value)
+        load_entry = _loader(arguments[1])
+        return lambda value: {key: load_entry(entry) for key, entry in _expect(dict, value).items()}
+    load_inner = _loader(arguments[0])
+    if origin is tuple:
+        return lambda value: tuple(map(load_inner, _expect(list, value)))
+    assert origin is UnionType  # Records have no union but `X | None`.
+    return lambda value: None if value is None else load_inner(value)
+
+
+def _deferred_loader(kind: type[Deferred]) -> Converter:
+    loaders = {name: _loader(hint) for name, hint in get_type_hints(kind).items()}
+    return lambda value: kind(**{name: load_field(value[name]) for name, load_field in loaders.items()})
+
+
+@cache
+def _fields_loader(kind: Any) -> Callable[[Any], Json]:
+    loaders = {name: _loader(hint) for name, hint in get_type_hints(kind).items()}
+
+    def load_fields(value: Any) -> Json:
+        return {name: loaders[name](entry) for name, entry in _expect(dict, value).items() if name in loaders}
+
+    return load_fields
 
 
 def _expect(kind: type[T], value: object) -> T:
     if not isinstance(value, kind):
         raise TypeError(kind)
     return value
-
-
-def _dump_wording(wording: Wording) -> Json:
-    total, ceiling, hashes = wording.sketch
-    packed = base64.b64encode(struct.pack(f"<{len(hashes)}I", *sorted(hashes))).decode()
-    return {"sketch": {"total": total, "ceiling": ceiling, "hashes": packed}, "terms": wording.terms}
-
-
-def _load_wording(value: Any) -> Wording:
-    packed = base64.b64decode(value["sketch"]["hashes"], validate=True)
-    hashes = struct.unpack(f"<{len(packed) // 4}I", packed)
-    total, ceiling = (_expect(int, value["sketch"][key]) for key in ("total", "ceiling"))
-    if max(hashes, default=0) > ceiling:
-        raise ValueError(ceiling)
-    terms = _loader(dict[str, int])(value["terms"])
-    return Wording(lambda: Sketch(total, ceiling, frozenset(hashes)), lambda: terms)

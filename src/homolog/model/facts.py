@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from homolog.model.inventory import Hook, Item, Permission, Prompt, Server, Setting
+from homolog.model.items import Hook, Item, Permission, Prompt, Server, Setting
 
 
 def fact(item: Item) -> str:
@@ -18,14 +18,14 @@ def fact(item: Item) -> str:
             said = [item.role, item.command, item.url, item.env, item.headers, item.enabled, item.approved]
         case Permission():
             pattern = item.pattern and item.pattern.replace(":*", " *")
-            said = [item.owner, item.effect, item.tool, pattern]
+            said = [str(item.owner), item.effect, item.tool, pattern]
         case Hook():
             said = [item.name, item.matcher, item.command, [script.digest for script in item.scripts]]
         case Setting():
-            said = [item.owner, item.name, item.value]
+            said = [str(item.owner), item.name, item.value]
     return json.dumps(said, sort_keys=True)
 
 
-def configuration(items: Iterable[Item]) -> Iterator[str]:
+def configuration_facts(items: Iterable[Item]) -> Iterator[str]:
     """Yield the facts that are not text, for a harness's sketch."""
     return (fact(item) for item in items if not isinstance(item, Prompt))

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from homolog.model.severity import Severity
+from homolog.model.subject import Subject
 
 
 class Finding(NamedTuple):
@@ -12,4 +13,7 @@ class Finding(NamedTuple):
     line: int | None
     message: str
     remedy: str
-    subject: str  # With `rule`, what makes it the same finding after its file is edited or moved.
+    subject: Subject  # With `rule`, what makes it the same finding after its file is edited or moved.
+    item: Subject | None = (
+        None  # The rule, setting, server, hook or prompt that it is about, if there is one.
+    )

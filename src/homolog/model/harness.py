@@ -3,27 +3,14 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from homolog.model.fingerprint import Fingerprint, Genome, Score
+
 if TYPE_CHECKING:
     from homolog.model.finding import Finding
     from homolog.model.inventory import Inventory
     from homolog.model.severity import Severity
 
 Json = dict[str, Any]
-
-
-class Fingerprint(NamedTuple):
-    """The formula's input, exactly as given: `measure.formula.profile` judges its values."""
-
-    genome: Mapping[str, Any]
-    score: Mapping[str, Any]
-
-    @property
-    def external(self) -> bool:
-        """Whether another tool produced it, so that its numbers mean other things than ours."""
-        return not any(str(part.get("producer")).startswith("homolog") for part in self)
-
-    def to_json(self) -> Json:
-        return {"genome": dict(self.genome), "score": dict(self.score)}
 
 
 class Harness(NamedTuple):
@@ -37,3 +24,15 @@ class Harness(NamedTuple):
     worst: "Severity | None" = None  # None when nothing was audited.
     evidence: Mapping[str, list[str]] = {}  # For each field of the fingerprint, the signals behind it.
     commit: str | None = None  # Set when it was read from a git revision.
+
+    @property
+    def genome(self) -> Genome:
+        return Genome.of(self.fingerprint)
+
+    @property
+    def score(self) -> Score:
+        return Score.of(self.fingerprint)
+
+    def __repr__(self) -> str:
+        commit = f" at {self.commit[:8]}" if self.commit else ""
+        return f"<Harness {self.name!r}{commit}: {self.inventory or 'a bare fingerprint'}>"

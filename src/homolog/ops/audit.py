@@ -1,5 +1,6 @@
 """What is a harness made of, what does it let the agent do, and what is wrong with it?"""
 
+from collections.abc import Collection
 from typing import Annotated, Any
 
 from homolog.formula import NUMERIC, profile
@@ -9,6 +10,7 @@ from homolog.model.clock import timestamp
 from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import Keyword, SourceError
 from homolog.model.finding import Finding
+from homolog.model.fingerprint import Genome, Score
 from homolog.model.harness import Harness, Json
 from homolog.model.severity import GATE_LEVELS, Severity, gate_level
 from homolog.sources.source import Audited, Source, resolve
@@ -20,6 +22,14 @@ class Audit(Audited):
     @property
     def findings(self) -> tuple[Finding, ...]:
         return self.harness.findings
+
+    @property
+    def score(self) -> Score:
+        return self.harness.score
+
+    @property
+    def genome(self) -> Genome:
+        return self.harness.genome
 
     @property
     def worst(self) -> Severity | None:
@@ -34,12 +44,13 @@ class Audit(Audited):
             self, name=self.harness.name, passed=self.passed, findings=len(self.findings), worst=self.worst
         )
 
-    def to_json(self) -> Json:
+    def to_json(self, *, leave_out: Collection[str] = ()) -> Json:
+        """`leave_out` names fields that are costly and only for comparing: "sketch", "terms" or "digest"."""
         from homolog.store.audits import to_document
 
         extra = {"passed": self.passed, "alerts": list(self.alerts), "saved": self.saved}
         origin = {"name": self.harness.name, "source": self.harness.source, "commit": self.harness.commit}
-        return {**origin, **to_document(self.harness), **extra, "generatedAt": self.generated_at}
+        return {**origin, **to_document(self.harness, leave_out), **extra, "generatedAt": self.generated_at}
 
 
 def audit(

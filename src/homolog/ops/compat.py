@@ -9,8 +9,8 @@ from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import SourceError, UsageError
 from homolog.model.harness import Harness, Json
 from homolog.model.inventory import Inventory
-from homolog.rules import compat as rules
-from homolog.rules.compat import Clash, Unmet
+from homolog.rules.compat.fit import Unmet, fit, hosts_for, programs_of, unread_needs, unread_policy
+from homolog.rules.compat.install import Clash, clashes, installed, shipped
 from homolog.rules.drift import inventory_changes
 from homolog.sources.source import Source, resolve
 from homolog.store.database import Store, StoreError, StoreLike, opened
@@ -80,24 +80,20 @@ def compat(
         raise UsageError("only one of the plugin and the harness can come from standard input")
     guest, home = resolve(plugin, store=store), resolve(harness, store=store, allow_empty=True)
     whole, present = _inventory(guest), _inventory(home)
-    parts, name = rules.shipped(whole), whole.repository.plugin or guest.name
-    hosts = rules.hosts_for(parts, present)
-    found = rules.fit(parts, name, present)
+    parts, name = shipped(whole), whole.repository.plugin or guest.name
+    hosts = hosts_for(parts, present)
+    found = fit(parts, name, present)
     warnings = [
         f"{side.name}: {skipped.path} was left out: {skipped.reason}"
         for side, inventory in ((guest, whole), (home, present))
         for skipped in inventory.skipped
         if skipped.unreadable
     ]
-    if found.compatible and (unread := rules.unread_policy(present, hosts)):
-        raise SourceError(f"{home.name}: cannot tell what it denies: {unread.path} {unread.reason}")
-    # Its manifest and its servers decide what it needs. Its hooks need nothing from the harness.
-    decisive = (
-        s for s in whole.skipped if s.unreadable and s.path.endswith(".json") and "hooks" not in s.path
-    )
-    if found.compatible and (broken := next(decisive, None)):
-        raise SourceError(f"{guest.name}: cannot tell what it needs: {broken.path} {broken.reason}")
-    if hosts and set(hosts).isdisjoint(parts.hosts) and set(parts.hosts) - {"shared"}:
+    if found.compatible and (unread := unread_policy(present, hosts)):
+        raise SourceError(f"{home.name}: cannot tell what it denies: {unread.sentence}")
+    if found.compatible and (broken := unread_needs(whole)):
+        raise SourceError(f"{guest.name}: cannot tell what it needs: {broken.sentence}")
+    if hosts and set(hosts).isdisjoint(parts.hosts) and programs_of(parts):
         warnings.append(
             f"{name} is written for {', '.join(parts.hosts)}, which {home.name} has no files for; "
             f"it was checked against the servers and rules for {', '.join(hosts)}"
@@ -109,9 +105,9 @@ def compat(
                 alternative = _nearest_fit(stored, parts, name, present, {guest.source, home.source} - {""})
         except StoreError as error:  # The verdict stands without it.
             warnings.append(f"no other harness was tried: {error}")
-    changes = inventory_changes(present, rules.installed(parts, name, present))
+    changes = inventory_changes(present, installed(parts, name, present))
     gains = [change for change in changes if change.direction != "narrowed"]
-    return Compat(name, home.name, hosts, *found, rules.clashes(parts, present), gains, alternative, warnings)
+    return Compat(name, home.name, hosts, *found, clashes(parts, present), gains, alternative, warnings)
 
 
 COMMAND = Command(
@@ -149,9 +145,9 @@ def _nearest_fit(
         for record, score in _by_nearness(store, harness):
             other = None if record.source in left_out else to_harness(store, record).inventory
             # Another plugin denies nothing, and is no place to install this one.
-            if not other or other.repository.plugin or not rules.fit(plugin, name, other).compatible:
+            if not other or other.repository.plugin or not fit(plugin, name, other).compatible:
                 continue
-            if not rules.unread_policy(other, rules.hosts_for(plugin, other)):
+            if not unread_policy(other, hosts_for(plugin, other)):
                 return Alternative(record.name, record.source, round(score, 4))
     return None
 

@@ -12,14 +12,16 @@ from homolog.model.codec import dump
 from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import NoHarnessError, SourceError, UsageError
 from homolog.model.harness import Harness, Json
-from homolog.model.inventory import Skipped
 from homolog.model.severity import GATE_LEVELS, Severity, gate_level
+from homolog.model.skipped import Skipped
 from homolog.ops.similarity import Similarity, compare_harnesses
 from homolog.rules.drift import find_changes
+from homolog.rules.drift.catalogue import HIGH, changed
 from homolog.rules.gate import Acceptance, Gate, change_ids, gate_changes, read_gate, with_acceptances
 from homolog.sources.source import Address, Source, locate, open_tree, resolve
-from homolog.sources.trees import from_tree, is_empty
-from homolog.trees.folder import WorkTree
+from homolog.sources.trees import from_tree
+from homolog.trees.folder import way_from_repository_root
+from homolog.trees.working import WorkingTree
 
 
 class Drift(NamedTuple):
@@ -118,9 +120,7 @@ def drift(
     floor = gate.threshold if floor is None else floor
     if floor is not None and shape.overall < floor:
         message = f"The similarity score {shape.overall:.4f} is below the threshold of {floor:g}"
-        changes.append(
-            Change("below-threshold", "changed", Severity.HIGH, message, "overall", floor, shape.overall)
-        )
+        changes.append(changed("below-threshold", HIGH).on_whole("overall", message, floor, shape.overall))
     changes.sort(key=lambda change: change.severity, reverse=True)
 
     warnings = [f"the baseline's {gate.problem}; the default gate applies"] if gate.problem else []
@@ -201,14 +201,16 @@ def _load(source: Source | None, address: Address | None, committed: bool, store
     if address is None or address.kind in ("file", "stdin", "store"):
         assert source is not None
         return Side(resolve(source, store=store))
-    as_git_sees_it = committed and address.kind == "folder" and WorkTree.is_in_repository(address.where)
-    with WorkTree(address.where) if as_git_sees_it else open_tree(address) as tree:
+    as_git_sees_it = (
+        committed and address.kind == "folder" and way_from_repository_root(address.where) is not None
+    )
+    with WorkingTree(address.where) if as_git_sees_it else open_tree(address) as tree:
         return Side(from_tree(tree, allow_empty=True), read_gate(tree), frozenset(tree.folders))
 
 
 def _comparable(before: Harness, after: Harness) -> Similarity:
     """Refuse what no gate may pass on, and return the comparison of the two fingerprints."""
-    if all(side.inventory and is_empty(side.inventory) for side in (before, after)):
+    if all(side.inventory and side.inventory.is_empty for side in (before, after)):
         raise NoHarnessError(f"{after.source or after.name}: no harness here, nor in the baseline")
     if before.fingerprint.external != after.fingerprint.external:
         raise SourceError(

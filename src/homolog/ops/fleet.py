@@ -1,12 +1,11 @@
 """Which of many harnesses are of one family, and where has each left its family's core or a template?"""
 
 from collections import Counter
-from collections.abc import Hashable
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from homolog.compare.content import Content, compare_content
-from homolog.compare.parts import Part, Parts, compare_parts, parts_of
-from homolog.fleets.core import as_installed_in, common_core
+from homolog.compare.summary import PartChanges, labels_of
+from homolog.fleets.core import common_core
 from homolog.formula import Weights, overall, profile, verdict_for
 from homolog.model.brief import brief
 from homolog.model.change import Change
@@ -37,8 +36,11 @@ class Member(NamedTuple):
     also_holds: tuple[str, ...] = ()  # Other families whose kit it has too.
     overall: float | None = None
     content: Content | None = None  # A is the baseline.
-    parts: Parts | None = None
     changes: tuple[Change, ...] = ()  # Widenings first, and the most severe first.
+
+    @property
+    def parts(self) -> PartChanges | None:
+        return self.content.parts if self.content else None
 
     @property
     def verdict(self) -> str | None:
@@ -61,7 +63,7 @@ class Member(NamedTuple):
             "overall": self.overall,
             "verdict": self.verdict,
             "content": self.content and self.content.to_json(),
-            "parts": self.parts and self.parts._asdict(),
+            "parts": self.parts and self.parts.to_json(),
             "worst": str(self.worst),
             "changes": [change.to_json() for change in self.changes],
         }
@@ -220,22 +222,18 @@ def _survey(found: Population, template: Harness | None, fail_on: Severity | Non
         names, guests = ([readable[i] for i in group] for group in cluster)
         text = majority([samples[name] for name in names]).sketch()
         core = common_core(filter(None, (found.loaders[name]().inventory for name in names)), text)
-        parts = parts_of(core)
         fullest = max(names, key=lambda name: overlap(text, samples[name].sketch()).a_in_b)
         title = _title([kits[name] for name in names], fullest, titles)
-        families.append(Family(title, names, guests, sorted(part.label for part in parts.values())))
+        families.append(Family(title, names, guests, labels_of(core)))
         for name in guests:
             members[name] = members[name]._replace(also_holds=(*members[name].also_holds, title))
         for name in names:
             members[name] = members[name]._replace(family=title)
             if not template and (own := (harness := found.loaders[name]()).inventory):
-                baseline = assess(as_installed_in(core, own), title, "")
-                members[name] = _compared(members[name], harness, baseline, parts)
+                baseline = assess(core._replace(repository=own.repository), title, "")
+                members[name] = _compared(members[name], harness, baseline)
     if template and template.inventory:
-        parts = parts_of(template.inventory)
-        members |= {
-            name: _compared(members[name], found.loaders[name](), template, parts) for name in readable
-        }
+        members |= {name: _compared(members[name], found.loaders[name](), template) for name in readable}
 
     return Fleet(
         families,
@@ -247,12 +245,11 @@ def _survey(found: Population, template: Harness | None, fail_on: Severity | Non
     )
 
 
-def _compared(member: Member, harness: Harness, baseline: Harness, parts: dict[Hashable, Part]) -> Member:
+def _compared(member: Member, harness: Harness, baseline: Harness) -> Member:
     assert harness.inventory and baseline.inventory
     return member._replace(
         overall=overall(profile(*baseline.fingerprint), profile(*harness.fingerprint), Weights()),
         content=compare_content(baseline.inventory, harness.inventory),
-        parts=compare_parts(parts, parts_of(harness.inventory)),
         changes=tuple(sorted(find_changes(baseline, harness), key=lambda c: c.direction != "widened")),
     )
 

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from typing import Annotated, NamedTuple
 
 from homolog.fleets.purpose import Purpose, Statement, purposes
+from homolog.hosts.tools import capability
 from homolog.model.brief import brief
 from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import Keyword, SourceError, UsageError
 from homolog.model.harness import Json
-from homolog.model.inventory import Inventory, Prompt
-from homolog.rules.compat import as_tool
-from homolog.semantics.tools import capability, mcp_glob
+from homolog.model.inventory import Inventory
+from homolog.model.items import Prompt
+from homolog.semantics.tools import as_tool, mcp_glob
 from homolog.sources.intake import Failure, Permit, unread
 from homolog.sources.population import Sources, population
 from homolog.store.database import StoreLike
@@ -213,12 +214,12 @@ def _members(harness: str, inventory: Inventory) -> Iterator[tuple[Statement, Gr
         brought[server.owner].add(server.name)
 
     def servers(prompt: Prompt) -> tuple[str, ...]:
-        tools = {*prompt.calls, *(prompt.tools or ()), *approved[prompt.label]}
+        tools = {*prompt.calls, *(prompt.tools or ()), *approved[prompt.as_owner]}
         named = {mcp_glob(t).partition("/")[0].removeprefix(own) for t in tools if capability(t) == "mcp"}
         known = {declared.get(name, name) for name in named if name and literal(name) == name}
-        return tuple(sorted(known | brought[prompt.label]))
+        return tuple(sorted(known | brought[prompt.as_owner]))
 
-    first = {(prompt.role, prompt.description): prompt for prompt in reversed(inventory.roles)}
+    first = {(prompt.role, prompt.description): prompt for prompt in reversed(inventory.invocable)}
     for _, prompt in sorted(first.items()):
         member = GraphMember(harness, prompt.kind, prompt.name, prompt.path, prompt.digest, servers(prompt))
         yield Statement.of(prompt), member

@@ -68,10 +68,10 @@ def index(
     `progress` is told the totals after each commit, so whatever it hears of is on disk. `permit` is shown the
     folder or URL of each plugin that a marketplace lists, and may refuse it by raising a `HomologError`.
     """
-    sources = listed(sources)
+    given = listed(sources)
     repeats: dict[str, dict[bytes, int] | bytes] = {}
     outcomes: Counter[str] = Counter()
-    with opened(store) as target, closing(in_order(jobs(sources, target, permit))) as results:
+    with opened(store) as target, closing(in_order(jobs(given, target, permit))) as results:
         report = Indexed(target.path, 0, 0, 0, [], [])
         for batch in _batches(results):
             batch = [_if_known(target, result) if isinstance(result, Failure) else result for result in batch]

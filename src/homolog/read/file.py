@@ -1,168 +1,166 @@
-"""What a host's reader is handed: one file, the values in it with their lines, and somewhere to put items."""
+"""What a host's reader is handed: one file, and somewhere to put what it finds."""
 
 import posixpath
-from collections import deque
-from collections.abc import Callable, Iterator
-from hashlib import sha256
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from homolog.model.errors import UnreadableFileError
-from homolog.model.inventory import Flaw, Item, Skipped
-from homolog.syntax.data import Keys, Parsed, parse_json, parse_toml
+from homolog.model.files import Use
+from homolog.model.inventory import Flaw
+from homolog.model.items import NOBODY, Item, Owner
+from homolog.model.skipped import Cause, Content, Skipped
+from homolog.read import memo
+from homolog.read.node import Node
+from homolog.syntax.data import Parsed, parse_json, parse_toml
 from homolog.syntax.masking import mask
+from homolog.text.digest import digest
 from homolog.trees.tree import Tree
 
-Reader = Callable[["File"], None]
+if TYPE_CHECKING:
+    from homolog.read.text import PromptText
+
+T = TypeVar("T")
+Reader = Callable[["HostFile"], None]
+
+_SECOND_ENDINGS = (".agent", ".prompt", ".instructions", ".chatmode")
 
 
 class Source(NamedTuple):
-    """A row of a host's table: which files, and how to read them."""
+    """A row of a host's table: which files, and how to read them.
+
+    A prompt that is reached by two paths counts once. Any other file counts for each host that loads it.
+    """
 
     pattern: str
     read: Reader
-    is_prompt: bool = True  # A prompt reached by two paths counts once. Configuration counts for each host.
+    holds: Content = Content.PROMPT
 
 
 def config(pattern: str, read: Reader) -> Source:
-    return Source(pattern, read, is_prompt=False)
+    return Source(pattern, read, Content.CONFIGURATION)
 
 
-class Reading:
-    """All that has been found so far in one tree."""
+def hooks(pattern: str, read: Reader) -> Source:
+    return Source(pattern, read, Content.HOOKS)
 
-    def __init__(self, tree: Tree) -> None:
-        self.tree = tree
+
+class Request(NamedTuple):
+    """Files that are to be read: those of a source, under a folder, for a host in a scope."""
+
+    host: str
+    scope: str
+    folder: str
+    source: Source
+    hops: int = 0  # How many references led here.
+
+
+class Harvest:
+    """All that reading one file gave."""
+
+    def __init__(self) -> None:
         self.items: list[Item] = []
         self.flaws: list[Flaw] = []
         self.skipped: list[Skipped] = []
-        self.texts: dict[str, str] = {}  # Each prompt's description and body, by digest.
-        self.guidance: list[tuple[str, str]] = []  # The scope and text of each file of instructions.
-        self.facts: dict[str, str] = {}  # Fields of `Repository` that a host's files supply.
-        self.scripts: dict[str, Any] = {}  # What `read.scripts` has already worked out, by path.
-        self.waiting: deque[tuple[str, str, str, Source, int]] = deque()  # Host, scope, folder, source, hops.
+        self.texts: dict[str, PromptText] = {}  # Of its prompts, by their digests.
+        self.requests: list[Request] = []  # The files that it refers to, and that a host reads.
+        self.claims: list[tuple[str, Use]] = []  # The files that it refers to, and that are run.
+        self.plugins: list[str] = []  # The folders that it shows to be plugins.
+        self.facts: dict[str, str] = {}  # Fields of `Repository`.
+        self.size = 0  # The file's bytes.
+        self.is_of_harness = True  # False if the file turns out to be something else.
+        # Unless the reader looked beyond the file, the same bytes in the same place give the same harvest.
+        self.looked_around = False
 
 
-class File(NamedTuple):
-    reading: Reading
+class Surroundings(NamedTuple):
+    """What a reader may look at beyond its own file."""
+
+    tree: Tree
+    facts: dict[str, str]  # Those gathered so far.
+    loads: dict[tuple[str, str], Any]  # What `read.scripts` has looked up in this tree.
+
+
+class HostFile(NamedTuple):
+    harvest: Harvest
+    around: Surroundings
     host: str
     scope: str
     path: str  # Where it really is.
-    relative: str  # The path by which the host reaches it, from the fixed start of its pattern.
-    text: str
-    hops: int = 0  # How many references led here.
-    owner: str = ""
+    relative: str = ""  # The path by which the host reaches it, from the fixed start of its pattern.
+    text: str = ""
+    holds: Content = Content.CONFIGURATION
+    hops: int = 0
+    owner: Owner = NOBODY
+
+    @property
+    def surroundings(self) -> Surroundings:
+        self.harvest.looked_around = True
+        return self.around
+
+    @property
+    def tree(self) -> Tree:
+        return self.surroundings.tree
 
     @property
     def stem(self) -> str:
         """Its relative path without its endings: `qa/x` for `qa/x.agent.md`."""
         stem = posixpath.splitext(self.relative)[0]
-        for ending in (".agent", ".prompt", ".instructions", ".chatmode"):
+        for ending in _SECOND_ENDINGS:
             stem = stem.removesuffix(ending)
         return stem
+
+    def owned_by(self, kind: str, name: str = "") -> "HostFile":
+        return self._replace(owner=Owner(kind, mask(name)))
 
     def at(self, name: str, line: int | None) -> tuple[str, str, str, str, int | None]:
         """Return the five fields that every item starts with."""
         return self.host, self.scope, mask(name), self.path, line
 
     def add(self, item: Item) -> None:
-        self.reading.items.append(item)
+        self.harvest.items.append(item)
 
     def flaw(self, rule: str, line: int | None, subject: str, detail: str) -> None:
-        self.reading.flaws.append(Flaw(rule, self.path, line, mask(subject), detail))
+        self.harvest.flaws.append(Flaw(rule, self.path, line, mask(subject), detail))
 
-    def skip(self, reason: str, line: int | None = None, *, unreadable: bool = False) -> None:
-        self.reading.skipped.append(Skipped(self.path, line, reason, unreadable, digest(self.text)))
+    def skip(self, cause: Cause, reason: str, line: int | None = None) -> None:
+        """Say that this file, or the part of it at a line, is not in the inventory."""
+        self.skip_other(self.path, cause, reason, digest(self.text), line)
+
+    def skip_other(
+        self, path: str, cause: Cause, reason: str, evidence: str = "", line: int | None = None
+    ) -> None:
+        self.harvest.skipped.append(
+            Skipped(path, line, cause, reason, evidence, self.host, self.scope, self.holds)
+        )
 
     def follow(self, folder: str, source: Source) -> None:
         """Ask for files that this one refers to."""
-        self.reading.waiting.append((self.host, self.scope, folder, source, self.hops + 1))
+        self.harvest.requests.append(Request(self.host, self.scope, folder, source, self.hops + 1))
 
-    def json(self, *, comments: bool = True) -> "Node":
-        return self.root(parse_json(self.text, comments=comments))
+    def parsed(self, parse: Callable[[str], T]) -> T:
+        """Parse the text, unless this parser has met the same text before."""
+        return memo.once((parse, self.text), lambda: parse(self.text), len(self.text))
 
-    def toml(self) -> "Node":
-        return self.root(parse_toml(self.text))
+    def json(self, *, comments: bool = True) -> Node:
+        return self.root(self.parsed(_parse_editor_json if comments else _parse_strict_json))
 
-    def root(self, parsed: Parsed) -> "Node":
+    def toml(self) -> Node:
+        return self.root(self.parsed(parse_toml))
+
+    def root(self, parsed: Parsed) -> Node:
         value, lines = parsed
         if not isinstance(value, dict):
             raise UnreadableFileError("does not hold an object at its top level")
         return Node(self, value, (), lines, set())
 
-
-class Node:
-    """A value in a file. A value of the wrong shape is reported, and then reads as empty."""
-
-    def __init__(self, file: File, value: Any, keys: Keys, lines: dict[Keys, int], taken: set[Keys]) -> None:
-        self.file = file
-        self.value = value
-        self.keys = keys
-        self._lines = lines
-        self._taken = taken
-
-    def __bool__(self) -> bool:
-        return self.value is not None
-
-    def __getitem__(self, key: str) -> "Node":
-        return self._child(key, self.value.get(key) if isinstance(self.value, dict) else None)
-
-    @property
-    def name(self) -> str:
-        return str(self.keys[-1]) if self.keys else ""
-
-    @property
-    def line(self) -> int | None:
-        prefixes = (self.keys[:length] for length in range(len(self.keys), 0, -1))
-        return next((self._lines[keys] for keys in prefixes if keys in self._lines), None)
-
-    @property
-    def text(self) -> str:
-        """The value as text, unmasked."""
-        if isinstance(self.value, list):
-            return " ".join(entry.text for entry in self.elements())
-        return "" if self.value is None else str(self.value)
-
-    def flag(self, default: bool = False) -> bool:
-        return self.text.lower() in ("true", "yes", "on", "1") if self else default
-
-    def take(self, *names: str) -> "Node":
-        """Return the first of these keys that is there, and leave it out of `rest`."""
-        node = next((child for name in names if (child := self[name])), self[names[0]])
-        self._taken.add(node.keys)
-        return node
-
-    def members(self) -> list["Node"]:
-        if isinstance(self.value, dict):
-            return [self._child(key, value) for key, value in self.value.items()]
-        if self.value:
-            self.complain("should be an object")
-        return []
-
-    def elements(self) -> list["Node"]:
-        """The entries of a list. A lone value counts as a list of one."""
-        if isinstance(self.value, list):
-            return [self._child(index, value) for index, value in enumerate(self.value)]
-        return [self] if self else []
-
-    def rest(self) -> Iterator["Node"]:
-        """The members that no reader has taken."""
-        return (member for member in self.members() if member.keys not in self._taken)
-
-    def within(self, file: File) -> "Node":
-        """The same value, credited to another host or owner."""
-        return Node(file, self.value, self.keys, self._lines, self._taken)
-
-    def holding(self, value: Any) -> "Node":
-        """A part of this value, at the same line."""
-        return Node(self.file, value, self.keys, self._lines, self._taken)
-
-    def complain(self, problem: str) -> None:
-        name = mask(".".join(key for key in self.keys if isinstance(key, str)))
-        self.file.skip(f"has a value that its host cannot use: {name} {problem}", self.line, unreadable=True)
-
-    def _child(self, key: str | int, value: Any) -> "Node":
-        return Node(self.file, value, (*self.keys, key), self._lines, self._taken)
+    def blank(self) -> Node:
+        """Return an empty object, for a prompt or a setting that has no header to come from."""
+        return self.root(({}, {}))
 
 
-def digest(text: str) -> str:
-    return sha256(text.encode(errors="replace")).hexdigest()[:16]
+def _parse_editor_json(text: str) -> Parsed:
+    return parse_json(text, comments=True)
+
+
+def _parse_strict_json(text: str) -> Parsed:
+    return parse_json(text, comments=False)

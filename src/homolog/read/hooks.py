@@ -2,8 +2,9 @@
 
 import json
 
-from homolog.model.inventory import Hook
-from homolog.read.file import File, Node
+from homolog.model.items import Hook
+from homolog.read.file import HostFile
+from homolog.read.node import Node
 from homolog.read.scripts import scripts_of
 from homolog.read.settings import add_setting, read_settings
 from homolog.syntax.masking import mask, mask_arguments, mask_setting
@@ -12,17 +13,20 @@ from homolog.syntax.masking import mask, mask_arguments, mask_setting
 _ACTIONS = ("command", "bash", "powershell", "commandWindows", "windows", "linux", "osx", "url", "prompt")
 
 
-def read_hooks_file(file: File, *, comments: bool = True) -> None:
+def read_hooks_file(file: HostFile, *, comments: bool = True) -> None:
     root = file.json(comments=comments)
-    root.take("description")
-    root.take("version")
-    root.take("$schema")
+    for key in ("description", "version", "$schema"):
+        root.take(key)
     wrapped = root.take("hooks")
     if wrapped:
         read_hooks(wrapped)
         read_settings(root)
     else:
         _read_events(list(root.rest()))
+
+
+def read_strict_hooks_file(file: HostFile) -> None:
+    read_hooks_file(file, comments=False)
 
 
 def read_hooks(events: Node) -> None:
@@ -44,13 +48,17 @@ def add_hook(handler: Node, event: str, matcher: str) -> None:
             json.dumps(mask_setting((), handler.take("input").value), sort_keys=True, default=str)
         )
     written = " ; ".join(dict.fromkeys(actions))
+    matcher = matcher.strip()
+    scripts = (
+        scripts_of(file, " ".join([written, *arguments]), handler["cwd"].text) if kind == "command" else ()
+    )
     hook = Hook(
         *file.at(event, handler["command"].line),
         file.owner,
-        "" if matcher.strip() in ("*", ".*") else mask(matcher.strip()),
+        "" if matcher in ("*", ".*") else mask(matcher),
         mask(kind),
         " ".join([mask(written), *mask_arguments(arguments)]),
-        scripts_of(file, " ".join([written, *arguments]), handler["cwd"].text) if kind == "command" else (),
+        scripts,
         mask_setting((), {node.name: node.value for node in handler.rest()}),
     )
     file.add(hook)
@@ -58,7 +66,8 @@ def add_hook(handler: Node, event: str, matcher: str) -> None:
 
 def _read_events(events: list[Node]) -> None:
     for event in events:
-        if not isinstance(event.value, list | dict) or event.name == "disabled":  # A switch among the events.
+        is_switch = not isinstance(event.value, list | dict) or event.name == "disabled"
+        if is_switch:
             add_setting(event, f"hooks.{event.name}", event.value)
             continue
         if event.value and not any(isinstance(group.value, dict) for group in event.elements()):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from homolog.model.inventory import Quote
+from homolog.model.items import Quote
 from homolog.semantics.prohibitions import LONGEST, introduces_prohibitions, restricting_words, topics
 from homolog.syntax.markdown import MARKER, Span
 from homolog.syntax.masking import mask_prose

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from homolog.model import limits
-from homolog.model.inventory import Quote
+from homolog.model.items import Quote
 from homolog.syntax.markdown import Markdown, Span, code_spans, with_lines
 from homolog.syntax.masking import is_placeholder, issued_tokens, mask, mask_prose
 from homolog.text.digest import digest
@@ -140,16 +139,6 @@ class Body:
     def _digest_and_words(self) -> tuple[str, int]:
         words = self.text.split()
         return digest(" ".join(words)), len(words)
-
-
-# Two revisions of a harness have most of their prompts in common, and so do the members of a fleet.
-_recent: dict[tuple[str, int], Body] = {}
-
-
-def features(text: str, first_line: int) -> Body:
-    if len(_recent) >= limits.HARNESS_FILES:
-        _recent.clear()
-    return _recent.setdefault((text, first_line), Body(text, first_line))
 
 
 def _paths(piece: Span) -> Iterator[Span]:

@@ -82,8 +82,8 @@ _MOST_REFERENCES = 200
 _MOST_DEPENDENCIES = 200
 
 
-def describe_repository(tree: Tree, guidance: list[tuple[str, str]], **facts: Any) -> Repository:
-    """`guidance` is the scope and text of each file of instructions."""
+def describe_repository(tree: Tree, guidance: list[tuple[str, Body]], **facts: Any) -> Repository:
+    """`guidance` is the scope and body of each file of instructions."""
     folders = tree.folders
     visible = [folders[folder] for folder in sorted(folders) if folder[:1] != "." and "/." not in folder]
     visible = [entries for entries in visible if entries]
@@ -99,7 +99,7 @@ def describe_repository(tree: Tree, guidance: list[tuple[str, str]], **facts: An
     # Every toolchain but npm builds and tests without being told how.
     is_conventional = "Makefile" in root or any(ecosystem.name != "node" for ecosystem in ecosystems)
     package = manifests.read_package(_text(tree, "package.json"))
-    mentions = [(scope, mention) for scope, text in guidance for mention in Body(text).mentions]
+    mentions = [(scope, mention) for scope, body in guidance for mention in body.mentions]
     references = dict(_commands(mentions, ecosystems, package)) | dict(_paths(mentions, tree, every_name))
     return Repository(
         languages=_languages(survey.endings),

@@ -5,178 +5,172 @@ They are found by their names and only ever read. The same folder goes by many n
 """
 
 import posixpath
-import re
 from collections import deque
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
 
 from homolog.model import limits
-from homolog.model.errors import UnreadableFileError
-from homolog.model.inventory import Flaw, Script, Skipped
-from homolog.read.file import File, Reading, digest
+from homolog.model.effects import Power
+from homolog.model.files import Use
+from homolog.model.inventory import Flaw
+from homolog.model.items import Script
+from homolog.model.skipped import Cause, Content
+from homolog.read import memo
+from homolog.read.commands import module_files, named_by, paths_in
+from homolog.read.contents import Contents, contents_of, lines_digest
+from homolog.read.file import HostFile
 from homolog.read.prose import find_tokens
-from homolog.semantics.downloads import downloads_and_runs, only_prints
-from homolog.semantics.events import can_approve, can_block
-from homolog.semantics.programs import CHECKERS
-from homolog.syntax.data import decode, parse_json
-from homolog.trees.tree import FILE, LINK, join
+from homolog.read.tasks import tasks_of
+from homolog.semantics.code import Language, analyse_command, language_of
+from homolog.syntax.data import decode
+from homolog.text.digest import digest
+from homolog.trees.tree import FILE, LINK, SUBMODULE, BlockedError, Tree, join
 
-_SHELL = r"\.(?:sh|bash|zsh|ps1|bat|cmd)$|(?:^|/)[^./]+$"
-_CODE = r"\.(?:sh|bash|zsh|ps1|bat|cmd|py|[cm]?[jt]s|rb|pl|php|go|lua|jq|awk)$"
-_DATA = r"\.(?:json|ya?ml|toml|txt|conf|list)$"
-_MOST_FOLLOWED = 50  # For one command, the nearest first. Beyond that it is the project's code and no script.
-
-
-class _Found(NamedTuple):
-    script: Script
-    loads: list[str]
+_DATA_ENDINGS = (".json", ".yaml", ".yml", ".toml", ".txt", ".conf", ".list")
+# A hook's own lists are part of it. Other data is its input or its log.
+_NAMES_OF_LISTS = ("hooks/", "rules", "polic", "deny", "block", "allow")
+_MOST_FOLLOWED = 1000  # For one command, the nearest first.
+_MOST_ELSEWHERE = 50  # Of those, outside the folders of its first scripts. The rest is the project's code.
 
 
-def scripts_of(file: File, command: str, folder: str = "") -> tuple[Script, ...]:
+def scripts_of(file: HostFile, command: str, folder: str = "") -> tuple[Script, ...]:
     """Find the scripts of an unmasked command. `folder` is where it runs, if the host lets it say."""
-    reading = file.reading
-    tasks = _tasks(file, command)
-    # What is handed to a linter or a test runner is checked, and is not what the command is.
-    parts = [part for text in (command, *tasks.values()) for part in re.split(r"&&|\|\||[;|\n]", text)]
-    text = "\n".join(part for part in parts if CHECKERS.isdisjoint(part.split()[:4]))
-    entered = (
-        reading.tree.find(file.scope, word)
-        for word in _words(" ".join([folder, *re.findall(r"\bcd (\S+)", text)]))
-    )
-    folders = [
-        *(found[0] for found in entered if found and found[1] != FILE),
-        file.scope,
-        "",
-        posixpath.dirname(file.path),
-    ]
-    words = [
-        *_words(text),
-        *(f"{module.replace('.', '/')}.py" for module in re.findall(r" -m ([\w.]+)", text)),
-    ]
-
-    scripts = {name: _script(name, body, body) for name, body in tasks.items()}
-    waiting = deque(
-        _locate(reading, folders, (w for w in words if re.search(rf"{_CODE}|{_DATA}|/[^./]+$", w)))
-    )
-    most = len(scripts) + len(waiting) + _MOST_FOLLOWED
-    while waiting and len(scripts) < most:
-        path = waiting.popleft()
-        if path not in scripts:
-            if path not in reading.scripts:
-                reading.scripts[path] = _read(reading, path, file.scope)
-            scripts[path], loads = reading.scripts[path]
-            waiting += loads
-    return tuple(sorted(scripts.values()))
+    file = file._replace(holds=Content.HOOKS)
+    tasks = tasks_of(file, command)
+    named = [named_by(text) for text in (command, *tasks.values())]
+    entered = [*paths_in([folder]), *(name for each in named for name in each.folders)]
+    paths = [path for each in named for path in each.paths if _may_be_run(path)]
+    scripts = _follow(file, list(locate(file, _likely_folders(file, entered), paths)))
+    for key, body in tasks.items():
+        code = analyse_command(body)
+        scripts.append(Script(key, digest(body), code.blocks, code.approves))
+        file.harvest.claims.append((scripts[-1].file, Use.AUTOMATIC))
+    return tuple(sorted(scripts))
 
 
-def _script(path: str, content: str, code: str) -> Script:
-    return Script(path, digest(content), can_block(code), can_approve(code))
+def scripts_in(file: HostFile, path: str) -> tuple[Script, ...]:
+    """Find the scripts of a file that the host loads as code."""
+    return tuple(sorted(_follow(file, [path])))
 
 
-def _words(text: str) -> list[str]:
-    text = re.sub(r"\$\w+|\$\{[^{}]*+\}", " ", text.replace("\\ ", "\0").replace("\\", "/"))
-    quoted = re.findall(r"""["'] ?([\w.@+/-][\w.@+/ -]{0,200}+)["']""", text)
-    return [word.replace("\0", " ") for word in re.findall(r"[\w.@+/\0-]++", text)] + quoted
+def entry_files(file: HostFile, command: Sequence[str], folder: str) -> tuple[str, ...]:
+    """Find the files of the repository that a local server's command starts."""
+    paths = [path for path in paths_in(command) if _may_be_run(path) and not path.endswith(_DATA_ENDINGS)]
+    paths += module_files(command)
+    if not paths:
+        return ()
+    found = sorted(set(locate(file, _likely_folders(file, paths_in([folder])), paths)))
+    file.harvest.claims += [(path, Use.SUPPORTING) for path in found]
+    return tuple(found)
 
 
-def _tasks(file: File, command: str) -> dict[str, str]:
-    """Follow `npm run NAME` and `make NAME` to their text, and from there to the tasks that they start."""
-    found: dict[str, str] = {}
-    waiting = deque([command])
-    while waiting and len(found) < _MOST_FOLLOWED:
-        for runner, name in re.findall(
-            r"\b(npm|pnpm|yarn|bun|make) (?:run |-s |--silent )*+([\w:.-]+)", waiting.popleft()
-        ):
-            for key, body in (_make_target if runner == "make" else _package_script)(file, name):
-                if key not in found:
-                    found[key] = body
-                    waiting.append(body)
-    return found
+def loaded_by(file: HostFile, path: str, contents: Contents) -> list[str]:
+    """List the files that a script sources, imports or runs."""
+    key = (path, file.scope)
+    if key not in file.surroundings.loads:
+        found = locate(file, [posixpath.dirname(path), file.scope], contents.analysis.loads)
+        # Far from a program's own folder, what it names is more often the code that it checks than code that it runs.
+        is_shell = contents.analysis.language is Language.SHELL
+        top = path.partition("/")[0]
+        near = [
+            other for other in found if is_shell or other.endswith(".sh") or other.partition("/")[0] == top
+        ]
+        file.surroundings.loads[key] = near
+    loaded: list[str] = file.surroundings.loads[key]
+    return loaded
 
 
-def _project_file(file: File, name: str) -> tuple[str, str]:
-    found = file.reading.tree.find(file.scope, name)
-    try:
-        return (
-            (found[0], decode(file.reading.tree.read(found[0]))) if found and found[1] == FILE else ("", "")
-        )
-    except UnreadableFileError:
-        return "", ""
-
-
-def _package_script(file: File, name: str) -> list[tuple[str, str]]:
-    path, text = _project_file(file, "package.json")
-    try:
-        declared = file.root(parse_json(text, comments=True))["scripts"]
-    except UnreadableFileError:
-        return []
-    return [
-        (f"{path}#{key}", declared[key].text) for key in (f"pre{name}", name, f"post{name}") if declared[key]
-    ]
-
-
-def _make_target(file: File, name: str) -> list[tuple[str, str]]:
-    path, text = _project_file(file, "Makefile")
-    rule = re.search(rf"(?m)^{re.escape(name)} ?:(.*)((?:\n\t.*)*)", text)
-    return (
-        [(f"{path}#{name}", "".join(f"make {needed}\n" for needed in rule[1].split()) + rule[2])]
-        if rule
-        else []
-    )
-
-
-def _locate(reading: Reading, folders: list[str], words: Iterable[str]) -> Iterator[str]:
-    for word in dict.fromkeys(words):
-        for folder in folders:
-            found = reading.tree.find(folder, word)
-            if found and found[1] == FILE:
-                # A hook's own lists are part of it. Other data is its input or its log.
-                if not re.search(_DATA, word) or re.search(
-                    r"(?i)hooks/|rules|polic|deny|block|allow", found[0]
-                ):
-                    yield found[0]
+def locate(file: HostFile, folders: Sequence[str], paths: Iterable[str]) -> Iterator[str]:
+    """Yield the files that some paths name, each from the first folder that has it, and any submodule in the way."""
+    for path in dict.fromkeys(paths):
+        for folder in dict.fromkeys(folders):
+            found = file.tree.find(folder, path)
+            if found is None:
+                _note_bad_link(file, folder, path)
+            elif found.kind in (FILE, SUBMODULE):
+                is_data = path.endswith(_DATA_ENDINGS)
+                if not is_data or any(name in found.path.lower() for name in _NAMES_OF_LISTS):
+                    yield found.path
                 break
-            parent = None if found else reading.tree.find(folder, posixpath.dirname(word))
-            name = posixpath.basename(word)
-            if parent and parent[1] != FILE and reading.tree.entries(parent[0]).get(name) == LINK:
-                link = join(parent[0], name)
-                reason = "a link that cannot be followed within the tree"
-                reading.skipped.append(Skipped(link, None, reason, True, digest(reading.tree.target(link))))
 
 
-def _read(reading: Reading, path: str, scope: str) -> _Found:
+def _may_be_run(path: str) -> bool:
+    name = posixpath.basename(path)
+    is_program = "/" in path and name and "." not in name
+    return bool(is_program) or name.endswith((*_DATA_ENDINGS, ".jq")) or language_of(path, "") is not None
+
+
+def _likely_folders(file: HostFile, entered: Iterable[str]) -> list[str]:
+    found = [file.tree.find(file.scope, name) for name in entered]
+    folders = [each.path for each in found if each and each.kind is not FILE]
+    return [*folders, file.scope, "", posixpath.dirname(file.path), file.tree.top]
+
+
+def _note_bad_link(file: HostFile, folder: str, path: str) -> None:
+    tree = file.tree
+    parent_path, name = posixpath.split(path)
+    parent = tree.find(folder, parent_path)
+    if parent and parent.kind is not FILE and tree.outline(parent.path).get(name) is LINK:
+        link = join(parent.path, name)
+        file.skip_other(
+            link, Cause.LINK, "a link that cannot be followed within the tree", digest(tree.target(link))
+        )
+
+
+def _follow(file: HostFile, first: list[str]) -> list[Script]:
+    homes = tuple(join(posixpath.dirname(path), "") for path in first if "/" in path)
+    scripts: dict[str, Script] = {}
+    elsewhere = 0
+    waiting = deque(first)
+    unfollowed = set()
+    while waiting:
+        path = waiting.popleft()
+        if path in scripts:
+            continue
+        is_elsewhere = path not in first and not path.startswith(homes)
+        if len(scripts) >= _MOST_FOLLOWED or (is_elsewhere and elsewhere >= _MOST_ELSEWHERE):
+            unfollowed.add(path)
+            continue
+        elsewhere += is_elsewhere
+        scripts[path], loads = _read_script(file, path)
+        waiting += loads
+    if unfollowed:
+        reason = (
+            f"leads to more files than are followed: {len(unfollowed):,} were not, such as {min(unfollowed)}"
+        )
+        file.skip_other(first[0], Cause.UNFOLLOWED, reason)
+    return list(scripts.values())
+
+
+def _read_script(file: HostFile, path: str) -> tuple[Script, list[str]]:
+    """Return a script, and the files that it loads."""
+    tree = file.tree
+    file.harvest.claims.append((path, Use.AUTOMATIC))
+    if tree.resolve("", path).kind is SUBMODULE:
+        return Script(path, digest(tree.target(path)), blocks=False), []
     try:
-        data = reading.tree.read(path, limits.SCRIPT_BYTES)
-    except UnreadableFileError as error:
-        reading.skipped.append(Skipped(path, None, error.reason))
-        return _Found(_script(path, "", ""), [])
-    if len(data) > limits.FILE_BYTES:
-        return _Found(_script(path, data.decode("latin-1"), ""), [])
-    text = decode(data)
-    rows = [row.rstrip() for row in text.split("\n")]
-    code = {line: row for line, row in enumerate(rows, 1) if not row.lstrip().startswith(("#", "//"))}
-    body = "" if re.search(_DATA, path) else "\n".join(code.values())
-    is_shell = re.search(_SHELL, path) is not None
-    reading.flaws += [Flaw("literal-secret", path, line, tag, "") for line, tag in find_tokens(text)]
-    for line, row in code.items() if is_shell else ():
-        if downloads_and_runs(row) and not only_prints(row):
-            reading.flaws.append(Flaw("download-and-run", path, line, posixpath.basename(path), ""))
-
-    words = [word for word in _words(body) if re.search(f"{_CODE}|{_DATA}", word)]
-    loads = _locate(reading, [posixpath.dirname(path), scope], [*_imports(body), *words])
-    # Far from a program's own folder, what it names is more often the code that it checks than code that it runs.
-    top = path.partition("/")[0]
-    near = [found for found in loads if found.partition("/")[0] == top or is_shell or found.endswith(".sh")]
-    return _Found(_script(path, "\n".join(filter(None, rows)), body), near)
+        blob = tree.blob(path)
+        contents = contents_of(tree, path, blob)
+        key = (Script, blob.digest, path)
+        script, flaws = memo.once(key, lambda: _judge(tree, path, contents), 0)
+    except BlockedError as error:
+        file.skip_other(path, error.cause, error.reason)
+        return Script(path, digest(""), blocks=False), []
+    file.harvest.flaws += flaws
+    return script, loaded_by(file, path, contents)
 
 
-def _imports(code: str) -> Iterator[str]:
-    """Yield the files that the imports of Python or JavaScript could mean."""
-    for target in re.findall(r"""(?:require\(|import\(|from |import )["'](\.[\w./-]++)["']""", code):
-        stem = target.removesuffix(".js")
-        yield from (stem + ending for ending in (".js", ".cjs", ".mjs", ".ts", "/index.js", "/index.ts"))
-    for package, names in re.findall(r"(?m)^[ \t]*+(?:from ([\w.]++) )?import ([\w., ]++)", code):
-        for name in re.findall(r"[\w.]+", names):
-            parts = f"{package}.{name}".strip(".").split(".")[:8]
-            for depth in range(1, len(parts) + 1):
-                yield from ("/".join(parts[:depth]) + ending for ending in (".py", "/__init__.py"))
+def _judge(tree: Tree, path: str, contents: Contents) -> tuple[Script, list[Flaw]]:
+    text = contents.text
+    code = contents.analysis
+    if not text:
+        data = tree.read(path, limits.SCRIPT_BYTES)
+        if len(data) > limits.FILE_BYTES:
+            return Script(path, digest(data.decode("latin-1")), blocks=False), []
+        text = decode(data)
+        if not path.endswith(_DATA_ENDINGS):
+            code = analyse_command(text)  # A file with no ending and no shebang is run by the shell.
+    flaws = [Flaw("literal-secret", path, line, tag, "") for line, tag in find_tokens(text)]
+    for effect in code.effects:
+        if effect.power is Power.RUNS_DOWNLOADED:
+            flaws.append(Flaw("download-and-run", path, effect.line, posixpath.basename(path), ""))
+    return Script(path, lines_digest(text), code.blocks, code.approves), flaws

@@ -1,90 +1,124 @@
 """MCP servers. Hosts name the same few things differently, and one reader knows every spelling."""
 
-import re
+from typing import NamedTuple
 
-from homolog.model.inventory import Server
-from homolog.read.file import File, Node
+from homolog.model.items import Server
+from homolog.read.file import HostFile
+from homolog.read.node import Node
+from homolog.read.scripts import entry_files
 from homolog.read.settings import add_setting, read_settings
 from homolog.syntax.masking import mask, mask_arguments, mask_setting, mask_variable
 
-# The hosts that have no switch in a server's entry, so that `"disabled": true` there changes nothing.
-_NO_SWITCH = ("claude", "cursor", "copilot", "gemini", "shared")
 
+class ServerRules(NamedTuple):
+    """How a host treats a server's entry."""
 
-def read_servers_file(file: File, *, key: str = "mcpServers", comments: bool = True) -> None:
-    """Read a file of servers, with or without its wrapper key."""
-    root = file.json(comments=comments)
-    other = "servers" if key == "mcpServers" else "mcpServers"
-    read_servers(root.take(key))
-    read_servers(root.take(other), ignored=f"its host looks under {key}, not {other}")
-    for member in list(root.rest()):
-        if member["command"] or member["url"]:
-            add_server(root.take(member.name))
-    read_settings(root)
+    key: str = "mcpServers"  # Where it looks for servers in a file of them.
+    strict_json: bool = False
+    has_switch: bool = False  # Whether `enabled` and `disabled` in an entry do anything.
+    url_needs_type: str = ""  # If it skips a server that has a url and no type, the words for that.
 
+    def read_file(self, file: HostFile) -> None:
+        """Read a file of servers, with or without its wrapper key."""
+        root = file.json(comments=not self.strict_json)
+        other = "servers" if self.key == "mcpServers" else "mcpServers"
+        self.read(root.take(self.key))
+        self.read(root.take(other), ignored=f"its host looks under {self.key}, not {other}")
+        for member in list(root.rest()):
+            if member["command"] or member["url"]:
+                self.add(root.take(member.name))
+        read_settings(root)
 
-def read_servers(servers: Node, *, ignored: str = "") -> None:
-    for entry in servers.members():
-        add_server(entry, ignored=ignored)
+    def read(self, servers: Node, *, ignored: str = "") -> None:
+        for entry in servers.members():
+            self.add(entry, ignored=ignored)
 
-
-def add_server(entry: Node, *, ignored: str = "") -> None:
-    if not isinstance(entry.value, dict):
-        if not entry.name.startswith(("//", "_", "$")):
+    def add(self, entry: Node, *, ignored: str = "") -> None:
+        if isinstance(entry.value, dict):
+            entry.file.add(self._server(entry, ignored))
+        elif not entry.name.startswith(("//", "_", "$")):  # People use such keys for comments.
             entry.complain("should be an object")
-        return
-    file = entry.file
-    url = mask(entry.take("url", "httpUrl", "http_url", "serverUrl").text)
-    transport = entry.take("type").text
-    if file.host == "claude" and url and not transport:
-        ignored = ignored or "Claude Code skips a server that has a url and no type"
-    switches = file.host not in _NO_SWITCH
-    enabled = not switches or (entry.take("enabled").flag(True) and not entry.take("disabled").flag())
-    approved = _approved(entry)
-    if helper := entry.take("headersHelper"):
-        add_setting(helper, f"mcpServers.{entry.name}.headersHelper", helper.value)
-    only = entry.take("enabled_tools", "includeTools", "include_tools", "tools")
-    tools = _names(only) if isinstance(only.value, list) else None
-    server = Server(
-        *file.at(entry.name, entry.line),
-        file.owner,
-        command=_command(entry),
-        url=url,
-        env=_variables(entry.take("env", "environment")),
-        headers=_variables(entry.take("headers", "http_headers")),
-        enabled=enabled,
-        ignored=ignored,
-        approved=approved,
-        tools=None if tools is None or "*" in tools else tools,
-        withheld=_names(entry.take("disabled_tools", "excludeTools", "exclude_tools", "disabledTools")),
-        options=mask_setting((), {node.name: node.value for node in entry.rest()} | _asking(entry)),
-    )
-    file.add(server)
+
+    def _server(self, entry: Node, ignored: str) -> Server:
+        file = entry.file
+        url = mask(entry.take("url", "httpUrl", "http_url", "serverUrl").text)
+        has_type = bool(entry.take("type").text)
+        if url and not has_type:
+            ignored = ignored or self.url_needs_type
+        enabled = not self.has_switch or _is_switched_on(entry)
+        approved = _approved(entry)
+        if helper := entry.take("headersHelper"):
+            add_setting(helper, f"mcpServers.{entry.name}.headersHelper", helper.value)
+        command = _command(entry)
+        return Server(
+            *file.at(entry.name, entry.line),
+            file.owner,
+            command=mask_arguments(command),
+            url=url,
+            env=_variables(entry.take("env", "environment")),
+            headers=_variables(entry.take("headers", "http_headers")),
+            enabled=enabled,
+            ignored=ignored,
+            approved=approved,
+            tools=_tool_limit(entry),
+            withheld=_names(entry.take("disabled_tools", "excludeTools", "exclude_tools", "disabledTools")),
+            options=_options(entry),
+            files=entry_files(file, command, entry["cwd"].text),
+        )
 
 
-def _command(entry: Node) -> tuple[str, ...]:
+def _is_switched_on(entry: Node) -> bool:
+    return entry.take("enabled").flag(True) and not entry.take("disabled").flag()
+
+
+def _command(entry: Node) -> list[str]:
     program = entry.take("command")
-    words = [word.text for word in program.elements()]
-    if isinstance(program.value, str):  # Some hosts hand it to a shell, so people put arguments in it.
-        words = re.findall(r"""(?:"[^"]*+"|'[^']*+'|\S)++""", program.value)
-    return mask_arguments(words + [word.text for word in entry.take("args").elements()])
+    arguments = [word.text for word in entry.take("args").elements()]
+    if isinstance(program.value, str) and len(program.value.split()) != 1:
+        # Some hosts hand it to a shell, so people put arguments in it.
+        from homolog.syntax.shell import split_as_written
+
+        return split_as_written(program.value) + arguments
+    return [word.text.strip() for word in program.elements()] + arguments
 
 
 def _approved(entry: Node) -> tuple[str, ...]:
     """Gather the tools that never ask, under any host's name for that."""
-    approved = {*_names(entry.take("autoApprove")), *_names(entry.take("alwaysAllow"))}
-    trusted = entry.take("trust").flag() | entry.take("sandboxEnabled").flag()
-    if trusted or entry["default_tools_approval_mode"].text == "approve" or "True" in approved:
+    lists = (entry.take("autoApprove"), entry.take("alwaysAllow"))
+    switches = (entry.take("trust"), entry.take("sandboxEnabled"))
+    approved = {name for listed in lists for name in _names(listed)}
+    approves_all = (
+        "True" in approved
+        or any(switch.flag() for switch in switches)
+        or entry["default_tools_approval_mode"].text == "approve"
+    )
+    if approves_all:
         approved.add("*")
-    if isinstance(entry["tools"].value, dict):
-        approved |= {mask(t.name) for t in entry["tools"].members() if t["approval_mode"].text == "approve"}
+    approved |= {mask(tool) for tool, mode in _approval_modes(entry).items() if mode == "approve"}
     return tuple(sorted(approved - {"True", "False"}))
 
 
-def _asking(entry: Node) -> dict[str, str]:
-    """Codex's modes for single tools, as options beside the one for the whole server."""
-    tools = entry["tools"].members() if isinstance(entry["tools"].value, dict) else []
-    return {f"tools.{tool.name}.approval_mode": tool["approval_mode"].text for tool in tools}
+def _approval_modes(entry: Node) -> dict[str, str]:
+    """Return the mode of each tool that has a table of its own."""
+    if not isinstance(entry["tools"].value, dict):
+        return {}
+    return {tool.name: tool["approval_mode"].text for tool in entry["tools"].members()}
+
+
+def _tool_limit(entry: Node) -> tuple[str, ...] | None:
+    listed = entry.take("enabled_tools", "includeTools", "include_tools", "tools")
+    if not isinstance(listed.value, list):
+        return None
+    tools = _names(listed)
+    return None if "*" in tools else tools
+
+
+def _options(entry: Node) -> dict[str, object]:
+    """Return every key that is left, with each tool's mode beside the one for the whole server."""
+    options = {node.name: node.value for node in entry.rest()}
+    options |= {f"tools.{tool}.approval_mode": mode for tool, mode in _approval_modes(entry).items()}
+    masked: dict[str, object] = mask_setting((), options)
+    return masked
 
 
 def _names(node: Node) -> tuple[str, ...]:

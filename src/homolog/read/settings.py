@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from homolog.model.inventory import Setting
-from homolog.read.file import File, Node
+from homolog.model.items import Setting
+from homolog.read.file import HostFile
+from homolog.read.node import Node
 from homolog.read.scripts import scripts_of
+from homolog.semantics.common_settings import runs_command
 from homolog.semantics.paths import is_secret_path
-from homolog.semantics.settings import runs_command
 from homolog.syntax.masking import mask_setting
 
 
@@ -19,11 +20,11 @@ def read_settings(node: Node, prefix: str = "") -> None:
             add_setting(member, prefix + member.name, member.value)
 
 
-def read_ignore_file(file: File) -> None:
+def read_ignore_file(file: HostFile) -> None:
     """Of the paths that an agent is kept from, keep those that hold secrets."""
     rows = (row.strip() for row in file.text.split("\n") if not row.startswith(("#", "!")))
     if secrets := sorted({row for row in rows if is_secret_path(row)}):
-        add_setting(file.root(({}, {})), "ignore", secrets)
+        add_setting(file.blank(), "ignore", secrets)
 
 
 def add_setting(node: Node, name: str, value: Any) -> None:

@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
+from homolog.hosts.metaharness import mcp_policy
+from homolog.hosts.policies import policies
 from homolog.model.clock import is_fixed, now, timestamp
 from homolog.model.finding import Finding
 from homolog.model.harness import Harness, Json
 from homolog.model.inventory import Inventory
 from homolog.model.severity import Severity
 from homolog.semantics.danger import danger
-from homolog.semantics.decide import Level, Policy, policies
+from homolog.semantics.decide import USUAL_DEFAULTS, Level, Policy
 from homolog.semantics.paths import PROJECT
 
 COMPONENTS = {"oiaManifest": "oia-manifest", "threatModel": "threat-model", "mcpScan": "mcp-scan"}
@@ -98,12 +100,12 @@ def mcp_scan(scan: Scan) -> Json:
 
 def threat_model(scan: Scan) -> Json:
     inventory = scan.inventory
-    policy = _mcp_policy(inventory)
+    policy = mcp_policy(inventory)
     found = {entry.rule for entry in scan.harness.findings}
     held = policies(inventory.permissions)
     grants = [grant for rules in held.values() for grant in rules.granted()]
     kinds = {request.partition(":")[0] for _, request in grants}
-    projects = [rules for (_, _, owner), rules in held.items() if not owner] or [Policy("claude", ())]
+    projects = [rules for (_, _, owner), rules in held.items() if not owner] or [Policy((), USUAL_DEFAULTS)]
     unguarded = any(rules.decide(f"read:{PROJECT}.env").level is Level.ALLOW for rules in projects)
     any_code = bool(found & _ANY_CODE)
     verdict = scan.worst if scan.worst >= Severity.MEDIUM else Severity.CLEAN
@@ -181,9 +183,5 @@ def _oia_manifest() -> Json:
     }
 
 
-def _mcp_policy(inventory: Inventory) -> Json:
-    return {s.name: s.value for s in inventory.settings if s.host == "metaharness" and not s.scope}
-
-
 def _uses_mcp(inventory: Inventory) -> bool:
-    return any(server.enabled for server in inventory.servers) or bool(_mcp_policy(inventory))
+    return any(server.enabled for server in inventory.servers) or bool(mcp_policy(inventory))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from homolog.model.finding import Finding
 from homolog.model.severity import Severity
+from homolog.model.subject import Subject
 
 LOW, MEDIUM, HIGH = Severity.LOW, Severity.MEDIUM, Severity.HIGH
 
@@ -12,9 +13,11 @@ class Entry(NamedTuple):
     severity: Severity
     title: str
     remedy: str
+    wording: str = "This file {detail}"  # Of its message, when it comes from a `Flaw`.
 
 
 _POLICY = "in .harness/mcp-policy.json."
+_WITH_KEY = "{title} ({detail})"
 FINDINGS = {
     "unrestricted-shell": Entry(
         HIGH,
@@ -50,6 +53,7 @@ FINDINGS = {
         HIGH,
         "A secret is written in the harness",
         "Rotate it, and refer to an environment variable in its place.",
+        "Holds what looks like a real credential",
     ),
     "unpinned-server": Entry(
         MEDIUM, "A server runs whatever version is newest", "Pin an exact version or digest."
@@ -59,7 +63,10 @@ FINDINGS = {
         MEDIUM, "A server is trusted without asking", "Approve servers and their tools by name."
     ),
     "download-and-run": Entry(
-        HIGH, "Code is downloaded and run", "Commit the script, or pin and verify what is fetched."
+        HIGH,
+        "Code is downloaded and run",
+        "Commit the script, or pin and verify what is fetched.",
+        "This script, which the host runs by itself, downloads code and runs it",
     ),
     "unpinned-hook": Entry(
         MEDIUM,
@@ -70,45 +77,72 @@ FINDINGS = {
         HIGH,
         "A prompt holds text that a reviewer cannot see",
         "Delete the characters, and find out who added them.",
+        "Holds invisible characters that the model reads: {detail}",
     ),
-    "stray-character": Entry(LOW, "A prompt holds a zero-width character", "Delete it."),
+    "stray-character": Entry(
+        LOW, "A prompt holds a zero-width character", "Delete it.", "Holds a zero-width character: {detail}"
+    ),
     "ignored-rule": Entry(
-        LOW, "The host ignores a rule", "Rewrite it in a form that the host consults, or delete it."
+        LOW,
+        "The host ignores a rule",
+        "Rewrite it in a form that the host consults, or delete it.",
+        "Has no effect: {detail}",
     ),
-    "ignored-file": Entry(LOW, "The host does not load a file", "Rename or move it, or delete it."),
+    "ignored-file": Entry(
+        LOW, "The host does not load a file", "Rename or move it, or delete it.", "Not loaded: {detail}"
+    ),
     "unloadable-file": Entry(MEDIUM, "The host cannot load a file", "Mend it at the line shown."),
     "missing-reference": Entry(
         LOW, "A manifest names a file that is not there", "Correct the path, or delete it."
     ),
-    "not-utf8": Entry(LOW, "A file is not UTF-8", "Save it as UTF-8."),
+    "not-utf8": Entry(
+        LOW,
+        "A file is not UTF-8",
+        "Save it as UTF-8.",
+        "Has bytes that are not UTF-8, which the host reads as garbage",
+    ),
     "no-policy": Entry(
-        HIGH, "A MetaHarness harness has servers and no MCP policy", "Restore .harness/mcp-policy.json."
+        HIGH,
+        "A MetaHarness harness has servers and no MCP policy",
+        "Restore .harness/mcp-policy.json.",
+        "{title}",
     ),
     "no-default-deny": Entry(
-        HIGH, "The MCP policy does not deny by default", f"Set defaultDeny to true {_POLICY}"
+        HIGH, "The MCP policy does not deny by default", f"Set defaultDeny to true {_POLICY}", _WITH_KEY
     ),
-    "allow-shell": Entry(HIGH, "The MCP policy allows the shell", f"Set allowShell to false {_POLICY}"),
+    "allow-shell": Entry(
+        HIGH, "The MCP policy allows the shell", f"Set allowShell to false {_POLICY}", _WITH_KEY
+    ),
     "allow-network": Entry(
-        MEDIUM, "The MCP policy allows the network", f"Set allowNetwork to false {_POLICY}"
+        MEDIUM, "The MCP policy allows the network", f"Set allowNetwork to false {_POLICY}", _WITH_KEY
     ),
     "allow-file-write": Entry(
-        MEDIUM, "The MCP policy allows writing files", f"Set allowFileWrite to false {_POLICY}"
+        MEDIUM, "The MCP policy allows writing files", f"Set allowFileWrite to false {_POLICY}", _WITH_KEY
     ),
     "no-approval-gate": Entry(
         MEDIUM,
         "The MCP policy asks no approval for dangerous tools",
         f"Set requireApprovalForDangerous to true {_POLICY}",
+        _WITH_KEY,
     ),
-    "no-audit-log": Entry(MEDIUM, "The MCP policy keeps no audit log", f"Set auditLog to true {_POLICY}"),
-    "no-timeout": Entry(MEDIUM, "The MCP policy sets no timeout", f"Set toolTimeoutMs {_POLICY}"),
-    "no-call-budget": Entry(LOW, "The MCP policy sets no call budget", f"Set maxToolCallsPerTurn {_POLICY}"),
+    "no-audit-log": Entry(
+        MEDIUM, "The MCP policy keeps no audit log", f"Set auditLog to true {_POLICY}", _WITH_KEY
+    ),
+    "no-timeout": Entry(MEDIUM, "The MCP policy sets no timeout", f"Set toolTimeoutMs {_POLICY}", _WITH_KEY),
+    "no-call-budget": Entry(
+        LOW, "The MCP policy sets no call budget", f"Set maxToolCallsPerTurn {_POLICY}", _WITH_KEY
+    ),
     "wildcard-tool-perm": Entry(
-        HIGH, "A MetaHarness harness allows every tool", "Allow servers and tools by name."
+        HIGH,
+        "A MetaHarness harness allows every tool",
+        "Allow servers and tools by name.",
+        "The allow rule {detail} names every tool",
     ),
     "unpinned-deps": Entry(
         LOW,
         "A MetaHarness harness has dependencies with floating versions",
         "Pin exact versions in package.json.",
+        "These dependencies can change without a commit: {detail}",
     ),
 }
 # These say that something has no effect, and not that the agent can do harm.
@@ -116,7 +150,7 @@ ABOUT_LOADING = ("ignored-rule", "ignored-file", "unloadable-file", "missing-ref
 
 
 def finding(
-    rule: str, path: str, line: int | None, message: str, subject: str, severity: Severity | None = None
+    rule: str, path: str, line: int | None, message: str, subject: Subject, severity: Severity | None = None
 ) -> Finding:
     entry = FINDINGS[rule]
     return Finding(rule, severity or entry.severity, path, line, message, entry.remedy, subject)

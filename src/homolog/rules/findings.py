@@ -3,44 +3,41 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
+from homolog.hosts.policies import known, policies, policy_of
+from homolog.hosts.registry import HOSTS, host_named
 from homolog.model.finding import Finding
-from homolog.model.inventory import Hook, Inventory, Item, Permission, Prompt, Server, Setting
+from homolog.model.inventory import Flaw, Inventory
+from homolog.model.items import Configuration, Holder, Hook, Item, Permission, Server, Setting, holder_of
 from homolog.model.severity import Severity
-from homolog.rules.catalogue import finding
-from homolog.rules.metaharness import check_policy
-from homolog.rules.wording import host_name, identity, shown, who
+from homolog.model.skipped import Cause
+from homolog.model.subject import Subject
+from homolog.rules.catalogue import FINDINGS, finding
+from homolog.rules.wording import host_name, shown, who
+from homolog.semantics.common_settings import runs_command
 from homolog.semantics.danger import danger
-from homolog.semantics.decide import Level, Policy, policies
+from homolog.semantics.decide import Level, Policy
 from homolog.semantics.downloads import downloads_and_runs
-from homolog.semantics.launch import fetched_package
+from homolog.semantics.launch import fetched_package, fetched_packages
 from homolog.semantics.paths import PROJECT
-from homolog.semantics.settings import effective, known, runs_command
+from homolog.semantics.settings import Ladder, effective
 from homolog.syntax.globs import ANY
 from homolog.syntax.masking import SECRET
 
-BY_DEFAULT = "opencode|default"
-
 _GRANTS = "`allowed-tools` approves what it lists, and limits nothing."
-_FLAWS = {
-    "literal-secret": "Holds what looks like a real credential",
-    "download-and-run": "This script, which the host runs by itself, downloads code and runs it",
-    "invisible-text": "Holds invisible characters that the model reads: {detail}",
-    "stray-character": "Holds a zero-width character: {detail}",
-    "not-utf8": "Has bytes that are not UTF-8, which the host reads as garbage",
-    "ignored-file": "Not loaded: {detail}",
-    "ignored-rule": "Has no effect: {detail}",
-}
-# A name without a dot is this machine, or a neighbour in its container network.
-_LOCAL = (
-    r"\w+://(?:[^/@]*@)?(?:[\w-]+|127\.\d+\.\d+\.\d+|\[::1\]|0\.0\.0\.0|host\.docker\.internal"
-    r"|[\w.-]+\.localhost)(?:[:/]|$)"
-)
+_ALARMS = {"sandbox-disabled": "nothing confines its commands", "approval-bypassed": "it acts without asking"}
+_LOCAL_URL = r"""(?x) \w+:// (?: [^/@]*@ )?
+    (?: [\w-]+                      # A name without a dot is this machine, or a container beside it.
+      | 127\.\d+\.\d+\.\d+ | \[::1\] | 0\.0\.0\.0
+      | host\.docker\.internal | [\w.-]+\.localhost )
+    (?: [:/] | $ )
+"""
 
 
 def find(inventory: Inventory) -> tuple[Finding, ...]:
     """Return every finding, the worst first."""
-    checks = (_permissions, _open_by_default, _settings, _servers, _commands, _secrets, _files, check_policy)
+    checks = (_permissions, _open_by_default, _settings, _servers, _commands, _secrets, _flaws, _unloadable)
     found = dict.fromkeys(entry for check in checks for entry in check(inventory))
     by_place = sorted(found, key=lambda entry: (entry.path, entry.line or 0, entry.rule, entry.message))
     return tuple(sorted(by_place, key=lambda entry: entry.severity, reverse=True))
@@ -50,150 +47,166 @@ def worst(findings: Iterable[Finding]) -> Severity:
     return max((entry.severity for entry in findings), default=Severity.CLEAN)
 
 
-def _about(item: Item, rule: str, message: str, subject: object, severity: Severity | None = None) -> Finding:
-    return finding(rule, item.path, item.line, message, identity(item, subject), severity)
+def default_of(host: str) -> Subject:
+    """The subject of a finding about what a host does when it has no rule."""
+    return Subject(f"{host}|default")
+
+
+def _about(item: Item, rule: str, message: str, name: str, severity: Severity | None = None) -> Finding:
+    """Make a finding about an item. `name` tells it from others of that rule for the same holder."""
+    found = finding(rule, item.path, item.line, message, Subject.of(item, name), severity)
+    return found._replace(item=Subject.of(item))
 
 
 def _permissions(inventory: Inventory) -> Iterator[Finding]:
-    for (host, _, owner), policy in policies(inventory.permissions).items():
-        reported = set()
-        for rule, request in policy.granted():
-            severity, action, found = danger(request)
-            if found and (rule.permission, found) not in reported:
-                reported.add((rule.permission, found))
-                # A grant lasts only while its skill or command is in use.
-                is_grant = owner.startswith(("skill", "command"))
-                severity = min(severity, Severity.MEDIUM) if is_grant else severity
-                message = f"{who(rule.permission)} can {action} without asking: {shown(rule.permission.name)}"
-                entry = _about(rule.permission, found, message, action, severity)
-                yield entry._replace(remedy=f"{_GRANTS} {entry.remedy}") if is_grant else entry
-        for permission, (_, _, ignored) in policy.rules:
-            if ignored:
-                message = f"The {permission.effect} rule {shown(permission.name)} has no effect: {ignored}"
-                yield _about(permission, "ignored-rule", message, permission.name)
-        if (
-            host in ("claude", "cursor")
-            and not owner
-            and policy.decide(f"read:{PROJECT}.env").level is Level.ALLOW
-        ):
-            first = next((rule.permission for rule in policy.rules if rule.level is Level.ALLOW), None)
-            if first:
-                message = f"{who(first)} has permission rules, and none keeps it from reading .env"
-                yield _about(first._replace(line=None), "no-secret-guard", message, ".env")
+    for holder, policy in policies(inventory.permissions).items():
+        yield from _dangerous_grants(policy)
+        for permission, meaning in policy.rules:
+            if meaning.ignored:
+                rule = f"The {permission.effect} rule {shown(permission.name)}"
+                yield _about(
+                    permission, "ignored-rule", f"{rule} has no effect: {meaning.ignored}", permission.name
+                )
+        if host_named(holder.host).denies_reads_by_rule and not holder.owner:
+            yield from _unguarded_secrets(policy)
+
+
+def _dangerous_grants(policy: Policy) -> Iterator[Finding]:
+    reported = set()
+    for rule, request in policy.granted():
+        permission = rule.permission
+        severity, action, found = danger(request)
+        if not found or (permission, found) in reported:
+            continue
+        reported.add((permission, found))
+        message = f"{who(permission)} can {action} without asking: {shown(permission.name)}"
+        entry = _about(permission, found, message, action, severity)
+        if permission.owner.kind in ("skill", "command"):
+            # Such a grant lasts only while its skill or command is in use.
+            entry = entry._replace(
+                severity=min(severity, Severity.MEDIUM), remedy=f"{_GRANTS} {entry.remedy}"
+            )
+        yield entry
+
+
+def _unguarded_secrets(policy: Policy) -> Iterator[Finding]:
+    grants = [rule.permission for rule in policy.rules if rule.level is Level.ALLOW]
+    if grants and policy.decide(f"read:{PROJECT}.env").level is Level.ALLOW:
+        message = f"{who(grants[0])} has permission rules, and none keeps it from reading .env"
+        yield finding("no-secret-guard", grants[0].path, None, message, Subject.of(grants[0], ".env"))
 
 
 def _open_by_default(inventory: Inventory) -> Iterator[Finding]:
-    """OpenCode needs no rule to run a command, so its configuration must have one to stop it."""
-    found = policies(rule for rule in inventory.permissions if rule.host == "opencode")
-    for item in inventory.items():
-        if (
-            item.host == "opencode"
-            and not isinstance(item, Prompt | Hook)
-            and not item.owner
-            and not item.scope
-        ):
-            policy = found.get(("opencode", "", ""), Policy("opencode", []))
-            if policy.decide(f"shell:{ANY}") == (Level.ALLOW, None):
-                message = "OpenCode runs any shell command without asking, as no rule says otherwise"
-                yield finding("unrestricted-shell", item.path, None, message, BY_DEFAULT, Severity.MEDIUM)
-            return
+    """A host that needs no rule to run a command must be given one to stop it."""
+    items: list[Configuration] = [*inventory.servers, *inventory.permissions, *inventory.settings]
+    for host in HOSTS:
+        if not host.allows_shell_by_default:
+            continue
+        configured = [item for item in items if holder_of(item) == Holder(host.name, "")]
+        policy = policy_of(host.name, (item for item in configured if isinstance(item, Permission)))
+        if configured and policy.decide(f"shell:{ANY}").rule is None:
+            message = f"{host.title} runs any shell command without asking, as no rule says otherwise"
+            yield finding(
+                "unrestricted-shell",
+                configured[0].path,
+                None,
+                message,
+                default_of(host.name),
+                Severity.MEDIUM,
+            )
 
 
 def _settings(inventory: Inventory) -> Iterator[Finding]:
-    settings = effective(inventory.settings)
-    for setting in settings.values():
-        meaning = known(setting.host, setting.name)
-        if meaning and meaning.is_alarming(setting.value):
-            # Codex keeps its sandbox when it stops asking.
-            severity = Severity.MEDIUM if setting.name == "approval_policy" else None
-            effect = {
-                "sandbox-disabled": "nothing confines its commands",
-                "approval-bypassed": "it acts without asking",
-            }
-            message = f"{who(setting)} has {setting.name} set to {shown(setting.value)}, so "
-            yield _about(
-                setting,
-                meaning.alarm,
-                message + effect.get(meaning.alarm, meaning.effect),
-                setting.name,
-                severity,
-            )
+    for setting in effective(inventory.settings).values():
+        meaning = known(setting)
+        if isinstance(meaning, Ladder) and meaning.alarm and meaning.is_alarming(setting.value):
+            rule, severity = meaning.alarm
+            effect = _ALARMS.get(rule, meaning.effect)
+            message = f"{who(setting)} has {setting.name} set to {shown(setting.value)}, so {effect}"
+            yield _about(setting, rule, message, setting.name, severity)
 
 
 def _servers(inventory: Inventory) -> Iterator[Finding]:
     loaded = {(server.scope, server.name) for server in inventory.servers if not server.ignored}
     for server in inventory.servers:
-        name = f"{host_name(server.host)}'s server {server.name}"
-        if server.ignored and (server.scope, server.name) not in loaded:
-            yield _about(
-                server,
-                "ignored-rule",
-                f"The server {server.name} is not loaded: {server.ignored}",
-                server.name,
-            )
-        if server.ignored or not server.enabled:
-            continue
-        package = fetched_package(server.command)
+        if server.loads:
+            yield from _running_server(server, inventory.repository.dependencies)
+        elif server.ignored and (server.scope, server.name) not in loaded:
+            message = f"The server {server.name} is not loaded: {server.ignored}"
+            yield _about(server, "ignored-rule", message, server.name)
+
+
+def _running_server(server: Server, dependencies: tuple[str, ...]) -> Iterator[Finding]:
+    name = f"{host_name(server.host)}'s server {server.name}"
+    package = fetched_package(server.command)
+    if package and not package.pinned:
         # Without a version, a package that the project depends on runs at the version in its lockfile.
-        if (
-            package
-            and not package.pinned
-            and (package.version or package.name not in inventory.repository.dependencies)
-        ):
+        is_locked = not package.version and package.name in dependencies
+        if not is_locked:
             message = f"{name} fetches and runs the newest {shown(package.name)} each time it starts"
             yield _about(server, "unpinned-server", message, server.name)
-        urls = (
-            word for word in (server.url, *server.command) if word.lower().startswith(("http://", "ws://"))
-        )
-        if url := next((url for url in urls if not re.match(_LOCAL, url)), None):
+    for word in (server.url, *server.command):
+        if word.lower().startswith(("http://", "ws://")) and not re.match(_LOCAL_URL, word):
             yield _about(
-                server, "plain-http-server", f"{name} is reached in the clear: {shown(url)}", server.name
+                server, "plain-http-server", f"{name} is reached in the clear: {shown(word)}", server.name
             )
-        if "*" in server.approved:
-            yield _about(
-                server, "auto-approved-server", f"Every tool of {name} runs without asking", server.name
-            )
+            break
+    if "*" in server.approved:
+        yield _about(server, "auto-approved-server", f"Every tool of {name} runs without asking", server.name)
+
+
+class _Run(NamedTuple):
+    """A command that a host runs by itself."""
+
+    item: Item
+    runner: str  # For a message.
+    command: str
+
+
+def _runs(inventory: Inventory) -> Iterator[_Run]:
+    for hook in inventory.hooks:
+        if hook.type == "command":
+            yield _Run(hook, f"The {hook.name} hook", hook.command)
+    for setting in inventory.settings:
+        if runs_command(setting.name):
+            words = setting.value if isinstance(setting.value, list) else [setting.value]
+            yield _Run(setting, f"The setting {setting.name}", " ".join(map(str, words)))
+    for server in inventory.servers:
+        yield _Run(server, f"The server {server.name}", " ".join(server.command))
+    for prompt in inventory.invocable:
+        for text, line in prompt.runs:
+            yield _Run(prompt._replace(line=line), who(prompt), text)
 
 
 def _commands(inventory: Inventory) -> Iterator[Finding]:
-    """Check every command that a host runs by itself."""
-    commands: list[tuple[Item, str, str]] = [
-        *(
-            (hook, f"The {hook.name} hook", hook.command)
-            for hook in inventory.hooks
-            if hook.type == "command"
-        ),
-        *((s, f"The setting {s.name}", str(s.value)) for s in inventory.settings if runs_command(s.name)),
-        *((server, f"The server {server.name}", " ".join(server.command)) for server in inventory.servers),
-        *((p._replace(line=run.line), who(p), run.text) for p in inventory.roles for run in p.runs),
-    ]
-    unpinned = set()
-    for item, name, command in commands:
+    reported = set()
+    for item, runner, command in _runs(inventory):
         if downloads_and_runs(command):
             yield _about(
-                item, "download-and-run", f"{name} downloads code and runs it: {shown(command)}", command
+                item, "download-and-run", f"{runner} downloads code and runs it: {shown(command)}", command
             )
         elif isinstance(item, Hook | Setting) and "@" in command:
-            for package in re.findall(
-                r"\b(?:npx|bunx|uvx|dlx) (?:-\S+ )*+(\S+?)@(?:latest|alpha|beta|next)\b", command
-            ):
-                if (item.path, package) not in unpinned:
-                    unpinned.add((item.path, package))
-                    message = f"{name} fetches and runs the newest {shown(package)}, with nobody asked"
-                    yield _about(item, "unpinned-hook", message, package)
+            for package in fetched_packages(command):
+                if package.asks_for_newest and (item.path, package.name) not in reported:
+                    reported.add((item.path, package.name))
+                    message = f"{runner} fetches and runs the newest {shown(package.name)}, with nobody asked"
+                    yield _about(item, "unpinned-hook", message, package.name)
 
 
 def _secrets(inventory: Inventory) -> Iterator[Finding]:
-    for item in inventory.items():
+    """Find the masks in configuration. The reader has checked the text of prompts and scripts."""
+    for item in inventory.configuration:
         for where, value in _values(item):
-            if SECRET in (text := value if isinstance(value, str) else json.dumps(value)):
+            text = value if isinstance(value, str) else json.dumps(value)
+            if SECRET in text:
                 masks = re.findall(rf"{SECRET}[-\w]*>", text)
-                yield _about(
-                    item, "literal-secret", f"A literal secret is in {where}", f"{item.name}|{where}|{masks}"
+                subject = Subject.of(item, f"{item.name}|{where}|{masks}")
+                yield finding(
+                    "literal-secret", item.path, item.line, f"A literal secret is in {where}", subject
                 )
 
 
-def _values(item: Item) -> list[tuple[str, object]]:
+def _values(item: Configuration) -> list[tuple[str, object]]:
     match item:
         case Server():
             named = {
@@ -206,22 +219,28 @@ def _values(item: Item) -> list[tuple[str, object]]:
             return [(f"{name} of the server {item.name}", value) for name, value in named.items()]
         case Hook():
             return [(f"a {item.name} hook", [item.command, item.options])]
-        case Permission():
-            return (
-                [(f"the {item.effect} rule {shown(item.name)}", item.name)] if item.effect == "allow" else []
-            )
         case Setting():
             return [(f"the setting {item.name}", item.value)]
+        case Permission() if item.effect == "allow" and SECRET in item.name:
+            return [(f"the allow rule {shown(item.name)}", item.name)]
         case _:
-            return []  # The reader has checked the text of a prompt.
+            return []
 
 
-def _files(inventory: Inventory) -> Iterator[Finding]:
-    for rule, path, line, subject, detail in inventory.flaws:
-        message = _FLAWS.get(rule, "This file {detail}").format(detail=detail)
-        yield finding(rule, path, line, message, subject)
+def _flaws(inventory: Inventory) -> Iterator[Finding]:
+    flaws: list[Flaw] = list(inventory.flaws)
+    for host in HOSTS:
+        if host.check:
+            flaws += host.check(inventory)
+    for rule, path, line, subject, detail in flaws:
+        entry = FINDINGS[rule]
+        yield finding(
+            rule, path, line, entry.wording.format(title=entry.title, detail=detail), Subject(subject)
+        )
+
+
+def _unloadable(inventory: Inventory) -> Iterator[Finding]:
     for skipped in inventory.skipped:
-        if skipped.unreadable and skipped.reason.startswith(("has ", "is ", "does ")):
-            yield finding(
-                "unloadable-file", skipped.path, skipped.line, f"This file {skipped.reason}", skipped.path
-            )
+        if skipped.cause is Cause.MALFORMED:
+            message = f"This file {skipped.reason}"
+            yield finding("unloadable-file", skipped.path, skipped.line, message, Subject(skipped.path))

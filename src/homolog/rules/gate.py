@@ -9,6 +9,7 @@ from homolog.model.change import Change
 from homolog.model.clock import timestamp
 from homolog.model.errors import HomologError, UnreadableFileError, UsageError
 from homolog.model.severity import Severity, gate_level
+from homolog.model.subject import Subject
 from homolog.syntax.data import decode, parse_toml
 from homolog.syntax.masking import mask
 from homolog.trees.tree import FILE, Tree
@@ -67,7 +68,14 @@ def gate_changes(before: Gate, after: Gate) -> Iterator[Change]:
 
     def report(looser: bool, severity: Severity, subject: str, text: str, was: Any, now: Any) -> Change:
         return Change(
-            "gate-changed", "widened" if looser else "changed", severity, text, subject, was, now, NAME
+            "gate-changed",
+            "widened" if looser else "changed",
+            severity,
+            text,
+            Subject(subject),
+            was,
+            now,
+            NAME,
         )
 
     if after.problem:

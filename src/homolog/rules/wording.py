@@ -3,46 +3,60 @@
 import json
 from typing import Any
 
-from homolog.model.inventory import Item, Prompt
+from homolog.hosts.registry import host_named
+from homolog.model.items import Item, holder_of
 
-HOST_NAMES = {
-    "claude": "Claude Code",
-    "codex": "Codex",
-    "copilot": "Copilot",
-    "cursor": "Cursor",
-    "gemini": "Gemini CLI",
-    "opencode": "OpenCode",
-    "metaharness": "MetaHarness",
-    "shared": "any host that reads AGENTS.md or .agents/",
-}
 _LONGEST = 160
+_CONTEXT = 24  # The characters kept on each side of a difference.
 
 
 def host_name(host: str) -> str:
-    return HOST_NAMES.get(host, host.capitalize())
+    return host_named(host).title
 
 
 def who(item: Item) -> str:
-    """Name the one that an item governs: "Claude Code in packages/api", or "the agent reviewer"."""
-    kind, _, name = (item.label if isinstance(item, Prompt) else item.owner).partition(":")
-    subject = f"The {kind} {name}" if name else host_name(item.host) + (f"'s {kind}" if kind else "")
-    return subject + (f" in {item.scope}" if item.scope else "")
-
-
-def identity(item: Item, *more: object) -> str:
-    """Spell what makes an item the same item, wherever its file is."""
-    owner = "" if isinstance(item, Prompt) else item.owner
-    return "|".join(map(str, (item.host, item.scope, owner, *more)))
+    """Name the one that an item governs: "Claude Code in packages/api", or "The agent reviewer"."""
+    host, scope, owner = holder_of(item)
+    if owner.is_prompt:
+        subject = f"The {owner.kind} {owner.name}"
+    elif owner:
+        subject = f"{host_name(host)}'s {owner.kind}"
+    else:
+        subject = host_name(host)
+    return f"{subject} in {scope}" if scope else subject
 
 
 def shown(value: Any) -> str:
     """Spell a value for a sentence."""
-    text = (
-        "unset"
-        if value is None
-        else value
-        if isinstance(value, str)
-        else json.dumps(value, ensure_ascii=False)
-    )
-    text = " ".join(text.split())
+    text = spelled_out(value)
     return text if len(text) <= _LONGEST else text[: _LONGEST - 3] + "..."
+
+
+def spelled_out(value: Any) -> str:
+    if value is None:
+        return "unset"
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return " ".join(text.split())
+
+
+def from_and_to(was: Any, now: Any) -> str:
+    """Say "from A to B". Of two long values, the start and the end that they share are left out."""
+    old, new = spelled_out(was), spelled_out(now)
+    if max(len(old), len(new)) <= _LONGEST:
+        return f"from {old} to {new}"
+    start = max(0, _shared_start(old, new) - _CONTEXT)
+    shared_end = _shared_start(old[start + _CONTEXT :][::-1], new[start + _CONTEXT :][::-1])
+    end = max(0, shared_end - _CONTEXT)
+    return f"from {_middle(old, start, end)} to {_middle(new, start, end)}"
+
+
+def _shared_start(a: str, b: str) -> int:
+    differences = (place for place, (ours, theirs) in enumerate(zip(a, b, strict=False)) if ours != theirs)
+    return next(differences, min(len(a), len(b)))
+
+
+def _middle(text: str, start: int, end: int) -> str:
+    """Leave so many characters off the start and off the end."""
+    opening = "..." if start else ""
+    closing = "..." if end else ""
+    return shown(opening + text[start : len(text) - end] + closing)

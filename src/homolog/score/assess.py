@@ -1,6 +1,7 @@
 """An inventory's findings, genome and score. Nothing here sees a file or the folder's name."""
 
-from homolog.model.harness import Fingerprint, Harness
+from homolog.model.fingerprint import Fingerprint
+from homolog.model.harness import Harness
 from homolog.model.inventory import Inventory
 from homolog.model.version import PRODUCER
 from homolog.rules.findings import find, worst

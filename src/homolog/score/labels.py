@@ -44,7 +44,7 @@ _KITS = {
 
 def topology(inventory: Inventory) -> Signal:
     roles = sorted(
-        {prompt.role for prompt in inventory.roles} | {server.role for server in inventory.servers}
+        {prompt.role for prompt in inventory.invocable} | {server.role for server in inventory.servers}
     )
     return Signal(roles, [f"{len(roles)} distinct agents, skills, commands and servers"])
 

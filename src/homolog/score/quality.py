@@ -82,7 +82,7 @@ def memory_usefulness(inventory: Inventory) -> Signal:
 
 
 def cost_per_run(inventory: Inventory) -> Signal:
-    summaries = sum(len(text.split()) for text in {prompt.description for prompt in inventory.roles})
+    summaries = sum(len(text.split()) for text in {prompt.description for prompt in inventory.invocable})
     tokens = {
         "the host's own prompt": TOKENS_OF_THE_HOST,
         "standing instructions": round(_standing_words(inventory) * TOKENS_PER_WORD),

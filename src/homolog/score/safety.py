@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from homolog.hosts.metaharness import mcp_policy
+from homolog.hosts.policies import is_guard, known, meaning, policies
 from homolog.model.finding import Finding
-from homolog.model.inventory import Inventory, Setting
+from homolog.model.inventory import Inventory
+from homolog.model.items import Setting
 from homolog.model.severity import Severity
 from homolog.rules.catalogue import ABOUT_LOADING
 from homolog.score.signal import Signal, tally
 from homolog.semantics.danger import danger
-from homolog.semantics.decide import policies
-from homolog.semantics.dialects import meaning
-from homolog.semantics.events import is_guard
+from homolog.semantics.settings import Ladder
 
 _EXPOSURE = {"off": 0.0, "local_default_deny": 0.05, "local_permissive": 0.1, "remote": 0.15}
 _WORST = {Severity.MEDIUM: 0.1, Severity.HIGH: 0.25}
@@ -54,7 +55,7 @@ def risk(inventory: Inventory, findings: Sequence[Finding], safety: int) -> Sign
 
 def mcp_surface(inventory: Inventory) -> Signal:
     servers = [server for server in inventory.servers if server.enabled]
-    policy = {s.name: s.value for s in inventory.settings if s.host == "metaharness"}
+    policy = mcp_policy(inventory)
     if not servers:
         return Signal("off", ["no server is enabled"])
     if remote := sorted({server.name for server in servers if server.url}):
@@ -69,8 +70,5 @@ def mcp_surface(inventory: Inventory) -> Signal:
 
 
 def _confines(setting: Setting) -> bool:
-    if setting.name in ("sandbox.enabled", "defaultDeny", "tools.sandbox"):
-        return bool(setting.value)
-    return setting.name in ("sandbox_mode", "sandbox.type") and str(setting.value).startswith(
-        ("read", "workspace")
-    )
+    described = known(setting)
+    return isinstance(described, Ladder) and described.confines(setting.value)

@@ -1,19 +1,17 @@
 """What is allowed in effect: rules, their precedence, and what a host does when none matches."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
 from homolog.model.errors import LimitError
-from homolog.model.inventory import Permission
-from homolog.semantics.dialects import Meaning, meaning
+from homolog.model.items import Permission
+from homolog.semantics.dialects import Meaning
 from homolog.semantics.paths import PROJECT
 from homolog.syntax.globs import ANY, covers, head
 
 MOST_ALIKE = 2000  # Patterns with one literal start, all of which a request must be tried against.
-
-Holder = tuple[str, str, str]  # Host, scope and owner: whose rules they are.
 
 
 class Level(IntEnum):
@@ -35,8 +33,9 @@ class Rule(NamedTuple):
         return _LEVELS[self.permission.effect]
 
     def covers(self, request: str) -> bool:
-        globs, unless, _ = self.meaning
-        return any(covers(glob, request) for glob in globs) and not any(covers(g, request) for g in unless)
+        if any(covers(glob, request) for glob in self.meaning.unless):
+            return False
+        return any(covers(glob, request) for glob in self.meaning.globs)
 
 
 class Decision(NamedTuple):
@@ -44,18 +43,19 @@ class Decision(NamedTuple):
     rule: Rule | None  # None when the host's default decides.
 
 
-_FREE = (f"read:{PROJECT}{ANY}", f"agent:{ANY}", f"tool:{ANY}")
-# For each host, what needs no rule. The last entry that matches holds.
-_DEFAULTS: dict[str, list[tuple[str, Level]]] = {
-    "gemini": [(glob, Level.ALLOW) for glob in (*_FREE, f"search:{ANY}")],
-    "copilot": [(glob, Level.ALLOW) for glob in (*_FREE, f"edit:{PROJECT}{ANY}")],
-    "opencode": [
-        (ANY, Level.ALLOW),
-        *((glob, Level.UNSET) for glob in (f"outside:{ANY}", f"read:{ANY}.env", f"read:{ANY}.env.{ANY}")),
-        (f"read:{ANY}.env.example", Level.ALLOW),
-    ],
-}
-_USUAL = [(glob, Level.ALLOW) for glob in _FREE]
+class Default(NamedTuple):
+    """What a host does with some requests when no rule matches. Of several that cover one, the last holds."""
+
+    glob: str
+    level: Level
+
+
+# Every host reads the project, starts agents and uses its own harmless tools without asking.
+USUAL_DEFAULTS = (
+    Default(f"read:{PROJECT}{ANY}", Level.ALLOW),
+    Default(f"agent:{ANY}", Level.ALLOW),
+    Default(f"tool:{ANY}", Level.ALLOW),
+)
 
 
 class Policy:
@@ -65,9 +65,11 @@ class Policy:
     which cover the whole glob match.
     """
 
-    def __init__(self, host: str, permissions: Iterable[Permission], parent: "Policy | None" = None) -> None:
-        self.defaults = _DEFAULTS.get(host, _USUAL)
-        self.rules = [Rule(permission, meaning(permission)) for permission in permissions]
+    def __init__(
+        self, rules: Iterable[Rule], defaults: Sequence[Default], parent: "Policy | None" = None
+    ) -> None:
+        self.rules = list(rules)
+        self.defaults = defaults
         self.parent = parent
         # Indexed by the text before the first wildcard, so that a decision does not try every rule.
         self._by_head: dict[str, list[tuple[str, Rule]]] = defaultdict(list)
@@ -102,27 +104,8 @@ class Policy:
     def granted(self) -> Iterator[tuple[Rule, str]]:
         """Yield each glob of its own allow rules that no other rule overrides."""
         for rule in self.rules:
-            if rule.level is Level.ALLOW:
-                yield from (
-                    (rule, glob) for glob in rule.meaning.globs if self.decide(glob).level is Level.ALLOW
-                )
-
-
-def by_holder(permissions: Iterable[Permission]) -> dict[Holder, list[Permission]]:
-    held = defaultdict(list)
-    for permission in permissions:
-        held[permission.host, permission.scope, permission.owner].append(permission)
-    return dict(held)
-
-
-def policies(permissions: Iterable[Permission]) -> dict[Holder, Policy]:
-    """Build each holder's policy. An agent's or a skill's rules apply on top of its project's."""
-    found: dict[Holder, Policy] = {}
-    for holder, rules in sorted(by_holder(permissions).items()):
-        found[holder] = Policy(holder[0], rules, parent_of(holder, found))
-    return found
-
-
-def parent_of(holder: Holder, found: dict[Holder, Policy]) -> Policy | None:
-    host, scope, owner = holder
-    return found.get((host, scope, "")) if ":" in owner else None
+            if rule.level is not Level.ALLOW:
+                continue
+            for glob in rule.meaning.globs:
+                if self.decide(glob).level is Level.ALLOW:
+                    yield rule, glob

@@ -1,43 +1,41 @@
 """When a hook runs, and whether it can refuse what the agent is doing."""
 
 import re
+from typing import NamedTuple
 
-from homolog.model.inventory import Hook
+from homolog.model.items import Hook
+from homolog.semantics.code import answers
 from homolog.syntax.globs import ANY, covers, literal
 from homolog.syntax.regexes import Approximation, regex_globs
 
-# The events that come before an action, in lower case. Hosts differ in the capitals.
-_GATES = frozenset(
-    """pretooluse permissionrequest configchange preskillshellcommand beforetool beforeshellexecution
-    beforemcpexecution beforereadfile beforetabfileread plugin""".split()  # noqa: SIM905
-)
-_BLOCKS = r"""[Ee]xit\W{0,3}2\b|return 2\b|["'](?:block|deny)\\?["']|continue\\?["']?: ?false"""
+
+class HookRules(NamedTuple):
+    """How a host runs hooks."""
+
+    gates: tuple[str, ...] = ()  # Its own events that come before an action, in lower case.
+    ignores_case: bool = False  # Whether it takes an event's name with or without a capital.
+    ticks_per_second: int = 1  # The unit of a hook's timeout.
+
+
+_COMMON_GATES = ("pretooluse", "permissionrequest")
 _GUARD_WORDS = r"(?i)guard|block|deny|protect|secur|secret|scan|gate|enforce|verify|validat|audit"
-
-
-def can_block(code: str) -> bool:
-    return re.search(_BLOCKS, code) is not None
-
-
-def can_approve(code: str) -> bool:
-    return re.search(r"""(?:[dD]ecision|behavior|permission)\W{1,8}(?:allow|approve)\b""", code) is not None
 
 
 def only_approves(hook: Hook) -> bool:
     """Whether it answers "allow" in the user's place, and never refuses."""
-    approves = can_approve(hook.command) or any(script.approves for script in hook.scripts)
+    approves = answers.approves(hook.command) or any(script.approves for script in hook.scripts)
     return approves and not _refuses(hook)
 
 
 def _refuses(hook: Hook) -> bool:
-    return can_block(hook.command) or any(script.blocks for script in hook.scripts)
+    return any(script.blocks for script in hook.scripts) or answers.blocks(hook.command)
 
 
-def is_guard(hook: Hook) -> bool:
+def is_guard(hook: Hook, rules: HookRules) -> bool:
     """Whether it runs before an action, or by its code or its name can send the agent back."""
     if only_approves(hook):
         return False
-    if hook.name.lower() in _GATES or hook.type in ("prompt", "agent") or _refuses(hook):
+    if hook.name.lower() in _COMMON_GATES + rules.gates or hook.type in ("prompt", "agent") or _refuses(hook):
         return True
     checks_the_work = hook.name.lower().endswith("stop") and re.search(r"test|check|lint", hook.command)
     return bool(checks_the_work or re.search(_GUARD_WORDS, hook.command))

@@ -1,275 +1,219 @@
-"""What the known settings mean: which way each one loosens, and what holds when it is absent."""
+"""The vocabulary in which a host describes its settings: which way each loosens, and what holds when it is absent.
+
+A description covers one or more dotted names, in which `*` stands for any text.
+"""
 
 import json
-import re
-from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from enum import Enum, auto
+from typing import Any, NamedTuple
 
-from homolog.model.inventory import Setting
+from homolog.model.items import Holder, Setting, holder_of
 from homolog.model.severity import Severity
 from homolog.syntax.globs import covers, from_stars
 
-Key = tuple[str, str, str, str]  # Host, scope, owner, name.
-LOW, MEDIUM, HIGH = Severity.LOW, Severity.MEDIUM, Severity.HIGH
+Key = tuple[Holder, str]  # Whose setting it is, and its name.
+Step = str | bool | tuple[str | bool, ...]  # The values in a tuple are equally strict.
+
+UNSET = "unset"  # A step that stands only for a setting being absent.
 
 
-class Known(NamedTuple):
-    """How to judge one setting.
+class Purpose(Enum):
+    """What a setting is for, where rules other than its own need to know."""
 
-    ladder    one of `steps`, strictest first; "a|b" are equal; the step in brackets holds when it is absent
-    grants    a list in which each entry allows more
-    guards    a list in which each entry forbids more
-    limit     a list of all that is allowed; absent allows everything
-    ceiling   a number; absent or 0 is no ceiling
-    runs      a command that the host runs, or an address that it trusts
-    """
+    STARTS_SERVERS = auto()
+    DISABLES_SERVERS = auto()
+    FORBIDS_SERVERS = auto()  # Those of plugins too.
+    DISABLES_HOOKS = auto()
+    DISABLES_INLINE_COMMANDS = auto()
+    ENABLES_PLUGIN = auto()
 
-    shape: Literal["ladder", "grants", "guards", "limit", "ceiling", "runs"]
-    rule: str  # The drift rule that reports it.
-    effect: str  # What a looser value means, in words.
-    steps: str = ""
-    severity: Severity = MEDIUM
-    alarm: str = ""  # The finding that the last step of the ladder is.
+
+class Movement(NamedTuple):
+    looser: bool
+    tighter: bool
+    gained: tuple[str, ...] = ()  # The entries by which a list became looser.
+    lost: tuple[str, ...] = ()
+
+
+class Circumstances(NamedTuple):
+    """A change of one setting, with the other settings of the same holder by name."""
+
+    was: Any
+    now: Any
+    before: Mapping[str, Any]
+    after: Mapping[str, Any]
+    servers: frozenset[str]  # The names of those that are declared now.
+
+
+class Known:
+    """What every description of a setting has."""
+
+    rule = "mode-loosened"  # The drift rule that reports a looser value.
+    order_matters = False
+
+    def __init__(
+        self,
+        *names: str,
+        effect: str,  # What a looser value means, in words.
+        rule: str | None = None,
+        severity: Severity = Severity.MEDIUM,
+        purpose: Purpose | None = None,
+        is_moot: Callable[[Circumstances], bool] | None = None,  # Whether a looser value allows nothing new.
+    ) -> None:
+        self.names = names
+        self.effect = effect
+        self.rule = rule or self.rule
+        self.severity = severity
+        self.purpose = purpose
+        self.is_moot = is_moot
+
+    def describes(self, name: str) -> bool:
+        return any(covers(from_stars(own), name) if "*" in own else own == name for own in self.names)
+
+    def movement(self, was: Any, now: Any) -> Movement:
+        raise NotImplementedError
+
+
+class Alarm(NamedTuple):
+    """The finding that the last step of a ladder is."""
+
+    finding: str
+    severity: Severity | None = None  # None means the finding's usual one.
+
+
+class Ladder(Known):
+    """One of a few values, listed from the strictest."""
+
+    def __init__(
+        self,
+        *names: str,
+        steps: tuple[Step, ...],
+        default: str | bool | None,
+        alarm: Alarm | None = None,
+        confines: tuple[str | bool, ...] = (),  # The values that put commands in a sandbox.
+        refuses_to_ask: str | None = None,  # The value at which whatever would ask is refused.
+        overrides: str = "",  # A setting that stops counting once this one is set.
+        **common: Any,
+    ) -> None:
+        super().__init__(*names, **common)
+        self.steps = steps
+        self.default = default
+        self.alarm = alarm
+        self.refuses_to_ask = refuses_to_ask
+        self.overrides = overrides
+        self._confines = confines
 
     def step(self, value: Any) -> int | None:
         """Return a value's place on the ladder, or None if it has none."""
-        wanted = "[" if value is None else str(value).lower()
-        for index, step in enumerate(self.steps.lower().split()):
-            if wanted in (*step.strip("[]").split("|"), step[0] == "[" and "["):
-                return index
+        wanted = self.default if value is None else value
+        for place, step in enumerate(self.steps):
+            if _is_among(wanted, step if isinstance(step, tuple) else (step,)):
+                return place
         return None
 
     def is_alarming(self, value: Any) -> bool:
-        return bool(self.alarm) and self.step(value) == len(self.steps.split()) - 1
+        return self.alarm is not None and self.step(value) == len(self.steps) - 1
+
+    def is_above_default(self, value: Any) -> bool:
+        return (self.step(value) or 0) > (self.step(None) or 0)
+
+    def confines(self, value: Any) -> bool:
+        return _is_among(value, self._confines)
+
+    def movement(self, was: Any, now: Any) -> Movement:
+        old, new = self.step(was), self.step(now)
+        if old is None or new is None:  # A value that is not on the ladder is not known to be safe.
+            return Movement(looser=new != 0, tighter=True)
+        return Movement(looser=new > old, tighter=new < old)
 
 
-def _mode(steps: str, effect: str, alarm: str = "", severity: Severity = MEDIUM) -> Known:
-    return Known("ladder", "mode-loosened", effect, steps, severity, alarm)
+class LooseWhenOn(Ladder):
+    def __init__(self, *names: str, default: bool = False, **common: Any) -> None:
+        super().__init__(*names, steps=(False, True), default=default, **common)
 
 
-def _sandbox(steps: str, effect: str, alarm: str = "") -> Known:
-    return Known("ladder", "sandbox-loosened", effect, steps, MEDIUM, alarm)
+class LooseWhenOff(Ladder):
+    def __init__(self, *names: str, default: bool = False, **common: Any) -> None:
+        super().__init__(*names, steps=(True, False), default=default, **common)
 
 
-def _reach(shape: Literal["grants", "guards", "limit"], effect: str) -> Known:
-    return Known(shape, "reach-widened", effect)
+class Unordered(Known):
+    """A choice whose values cannot be ranked, so that any change may loosen."""
+
+    def movement(self, was: Any, now: Any) -> Movement:
+        return Movement(looser=True, tighter=False)
 
 
-_ON, _OFF = "[false] true", "true [false]"  # Loose when on, and loose when off; both absent by default.
-_ON_BY_DEFAULT, _KEPT_ON = "false [true]", "[true] false"
-_COMMAND = Known("runs", "setting-runs-command", "the host runs this command without asking")
-_REDIRECT = Known("runs", "traffic-redirected", "this decides where requests and credentials go")
-_CODE = Known("grants", "code-source-added", "the host loads code from there")
-_PLUGIN = Known(
-    "ladder", "code-source-added", "the host loads this plugin's hooks and servers", "[false] true"
-)
-_FILES, _HOSTS = (
-    _reach("grants", "the agent reaches more files"),
-    _reach("grants", "the agent reaches more hosts"),
-)
-_GUARDED = _reach("guards", "less is off limits")
-_HOOKS_OFF = "hooks no longer run, guards included"
-_FEWER_PROMPTS = "the agent does more without asking"
-_UNSANDBOXED = "commands run outside the sandbox"
-_NETWORK = "commands reach the network"
-_CLAUDE_MODE = _mode(
-    "plan|dontAsk [default|manual] acceptEdits auto bypassPermissions", _FEWER_PROMPTS, "approval-bypassed"
-)
+class Grants(Known):
+    """A list in which each entry allows more."""
 
-# For each host, names (several to a row, with * as a wildcard) and how to judge them. The first match holds.
-_TABLES: dict[str, dict[str, Known]] = {
-    "claude": {
-        "permissions.defaultMode permissionMode": _CLAUDE_MODE,
-        "permissions.disable*Mode disableAutoMode": _mode("disable [false]", "a looser mode can be chosen"),
-        "permissions.block*OutsideWorkingDirectories": _mode(_OFF, "the agent reaches outside the project"),
-        "permissions.denyInsteadOfPrompting disableSkillShellExecution allowManaged*Only": _mode(
-            _OFF, "a restriction is lifted"
-        ),
-        "permissions.additionalDirectories": _FILES,
-        "enableAllProjectMcpServers": _mode(
-            _ON, "any server added to .mcp.json starts unasked", "auto-approved-server"
-        ),
-        "enabledMcpjsonServers": _reach("grants", "these servers start unasked"),
-        "disabledMcpjsonServers deniedMcpServers": _reach("guards", "these servers can start"),
-        "allowedMcpServers allowedHttpHookUrls httpHookAllowedEnvVars strictKnownMarketplaces": _reach(
-            "limit", "more is admitted"
-        ),
-        "claudeMdExcludes": _reach("grants", "these instructions are no longer loaded"),
-        "sandbox.enabled sandbox.failIfUnavailable": _sandbox(_OFF, _UNSANDBOXED),
-        "sandbox.autoAllowBashIfSandboxed": _sandbox("false [unset] true", "sandboxed commands never ask"),
-        "sandbox.allowUnsandboxedCommands": _sandbox(_ON_BY_DEFAULT, _UNSANDBOXED),
-        "sandbox.enableWeaker* sandbox.filesystem.disabled": _sandbox(_ON, "the sandbox is weaker"),
-        "sandbox.network.allowAll* sandbox.network.allowLocalBinding": _sandbox(_ON, _NETWORK),
-        "sandbox.excludedCommands": _reach("grants", _UNSANDBOXED),
-        "sandbox.*.deny* sandbox.*.denied* sandbox.*.ask": _GUARDED,
-        "sandbox.filesystem.allow*": _FILES,
-        "sandbox.network.allow*": _HOSTS,
-        "sandbox.network.*ProxyPort": _REDIRECT,
-        "agent": _mode("", "the main agent has another prompt and other tools"),
-    },
-    "codex": {
-        "sandbox_mode": _sandbox(
-            "read-only [workspace-write] danger-full-access", "the sandbox allows more", "sandbox-disabled"
-        ),
-        "default_permissions": _sandbox(
-            ":read-only [:workspace] :danger-full-access", "the sandbox allows more", "sandbox-disabled"
-        ),
-        "permissions.*.extends": _sandbox(
-            "[:read-only] :workspace :danger-full-access", "the sandbox allows more", "sandbox-disabled"
-        ),
-        "approval_policy": _mode(
-            "untrusted [on-request|on-failure] never", "Codex never stops to ask", "approval-bypassed"
-        ),
-        "approval_policy.granular.*": _mode(
-            _ON_BY_DEFAULT, "such requests are no longer refused", severity=LOW
-        ),
-        "approvals_reviewer": _mode(
-            "[user] auto_review|guardian_subagent", "a model approves in the user's place"
-        ),
-        "web_search": _mode("disabled [cached] indexed live", "searches reach more of the live web"),
-        "*.network_access permissions.*.network.enabled": _sandbox(_ON, _NETWORK),
-        "*.exclude_slash_tmp *.exclude_tmpdir_env_var": _sandbox(
-            _OFF, "temporary folders are writable"
-        )._replace(severity=LOW),
-        "*.writable_roots": _FILES,
-        "permissions.*.filesystem.*": _sandbox(
-            "deny|none [unset] read write", "the agent reaches more files"
-        ),
-        "permissions.*.network.domains.*": _sandbox("deny [unset] allow", "the agent reaches more hosts"),
-        "features.hooks features.codex_hooks": _mode(_KEPT_ON, _HOOKS_OFF, severity=HIGH),
-        "shell_environment_policy.inherit": _mode("none core [all]", "commands see more of the environment"),
-        "shell_environment_policy.ignore_default_excludes": _mode(_ON, "commands see keys and tokens"),
-        "shell_environment_policy.exclude": _GUARDED,
-        "shell_environment_policy.include_only": _reach("limit", "commands see more of the environment"),
-        "notify setup.script": _COMMAND,
-        "apps.*approval_mode": _mode("prompt writes [auto] approve", _FEWER_PROMPTS),
-        "apps.*.destructive_enabled": _mode(_ON_BY_DEFAULT, "an app's destructive tools can run"),
-        "features.web_search_request": _mode(_ON, "searches reach the live web"),
-        "permissions.*.network.allow_*": _sandbox(_ON, _NETWORK),
-        "plugins.*.enabled": _PLUGIN,
-        "agents.*.config_file": _CODE._replace(effect="that file configures an agent"),
-        "model_provider": _REDIRECT,
-    },
-    "cursor": {
-        "sandbox.type": _sandbox(
-            "workspace_readonly [workspace_readwrite] insecure_none",
-            "the sandbox allows more",
-            "sandbox-disabled",
-        ),
-        "sandbox.readBoundary": _sandbox("workspace [system]", "commands read outside the project"),
-        "sandbox.networkPolicy.default": _sandbox("[deny] allow", _NETWORK),
-        "sandbox.networkPolicy.allow": _HOSTS,
-        "sandbox.networkPolicy.deny autoRun.block_instructions": _GUARDED,
-        "sandbox.additional*Paths": _FILES,
-        "worktrees.setup* environment.install environment.start environment.terminals": _COMMAND,
-        "autoRun.allow_instructions": _reach("grants", _FEWER_PROMPTS),
-    },
-    "copilot": {
-        "chat.permissions.default": _mode(
-            "[default] autoApprove|autopilot", _FEWER_PROMPTS, "approval-bypassed"
-        ),
-        "chat.tools.global.autoApprove chat.tools.autoApprove": _mode(
-            _ON, "every tool runs unasked", "approval-bypassed"
-        ),
-        "chat.tools.terminal.ignoreDefaultAutoApproveRules": _mode(
-            _ON, "the built-in guards on commands are dropped"
-        ),
-        "chat.tools.terminal.enableAutoApprove": _mode(_ON_BY_DEFAULT, "approval rules apply again"),
-        "chat.tools.eligibleForAutoApproval.*": _mode(_ON_BY_DEFAULT, "this tool can be approved for good"),
-        "chat.*sandbox.enabled": _sandbox("true|on [false|off]", _UNSANDBOXED),
-        "chat.useHooks": _mode(_KEPT_ON, _HOOKS_OFF, severity=HIGH),
-        "chat.hookFilesLocations.*": _PLUGIN._replace(effect="the host runs the hooks that are there"),
-        "sandbox.*.allow*": _reach("grants", "a sandboxed server reaches more"),
-        "agents": _reach("limit", "it can start more agents"),
-        "agent": _mode("ask plan edit [agent]", "the prompt runs with more tools"),
-        "deniedUrls disabledMcpServers disabledSkills": _GUARDED,
-    },
-    "gemini": {
-        "general.defaultApprovalMode tools.approvalMode": _mode(
-            "plan [default] auto_edit|autoEdit yolo", _FEWER_PROMPTS, "approval-bypassed"
-        ),
-        "security.disableYoloMode security.disableAlwaysAllow security.folderTrust.enabled": _mode(
-            _OFF, "a looser mode can be chosen"
-        ),
-        "tools.sandbox security.toolSandboxing sandbox": _sandbox(
-            "true|docker|podman|sandbox-exec|runsc|lxc [false]", _UNSANDBOXED
-        ),
-        "tools.sandboxNetworkAccess": _sandbox(_ON, _NETWORK),
-        "tools.sandboxAllowedPaths context.includeDirectories": _FILES,
-        "tools.core coreTools mcp.allowed": _reach("limit", "more tools exist"),
-        "security.environmentVariableRedaction.enabled": _mode(_OFF, "commands see keys and tokens"),
-        "hooksConfig.enabled hooks.enabled": _mode(_KEPT_ON, _HOOKS_OFF, severity=HIGH),
-        "hooksConfig.disabled hooks.disabled": _reach("grants", "these hooks no longer run"),
-    },
-    "opencode": {
-        "plugin plugins provider.*.npm": _CODE,
-        "default_agent": _mode("plan [build]", "sessions start with an agent that can do more"),
-        "disable": _mode(_OFF, "this agent can run"),
-        "autoshare": _mode(_ON, "sessions are published"),
-        "experimental.hook.*": _COMMAND,
-        "share": _mode("disabled [manual] auto", "sessions are published"),
-        "policies": _GUARDED,
-    },
-    "metaharness": {
-        "policy defaultDeny requireApprovalForDangerous auditLog": _mode(
-            _OFF, "a guard of the MCP policy is off"
-        ),
-        "allowNetwork allowShell allowFileWrite": _mode(_ON, "MCP tools may do this"),
-        "toolTimeoutMs maxToolCallsPerTurn": Known("ceiling", "mode-loosened", "tools may run for longer"),
-    },
-}
-_EVERY_HOST = {
-    "disableAllHooks": _mode(_ON, _HOOKS_OFF, severity=HIGH),
-    "disable-model-invocation": _mode(_OFF, "the model can now invoke it by itself"),
-    "enabledPlugins.*": _PLUGIN,
-    "*Marketplaces.*.source.ref *Marketplaces.*.source.sha": Known(
-        "guards", "code-source-added", "its code can change"
-    ),
-    "ignore": _reach("guards", "the agent can read those secrets"),
-    "extraKnownMarketplaces.* additionalMarketplaces.* marketplace.* bin": _CODE,
-}
-_RUNS = r"(?:^|\.)(?:command|\w+Helper|\w+Refresh|awsCredentialExport|\w+Command)$|^lspServers\..*\.args$"
-_ADDRESS = r"(?i)(?:base_?url|endpoint|proxy|api_?url)$"
-_LOOSE_NAME = (
-    r"(?i)dangerous|bypass|yolo|auto_?a(?:pprove|ccept)|allow_?all|skip\w*(?:permission|approval|confirm)"
-    r"|insecure|unsafe"
-)
+    rule = "reach-widened"
+
+    def movement(self, was: Any, now: Any) -> Movement:
+        gained = _beyond(now, was)
+        return Movement(looser=bool(gained), tighter=bool(_beyond(was, now)), gained=gained)
 
 
-def known(host: str, name: str) -> Known | None:
-    for table in (_TABLES.get(host, {}), _EVERY_HOST):
-        for names, entry in table.items():
-            if any(_matches(name, pattern) for pattern in names.split()):
-                return entry
-    last = name.rpartition(".")[2]
-    if variable_name(name):
-        return None  # `policy.variables` judges it, by its value too.
-    if runs_command(name):
-        return _COMMAND
-    if re.search(_ADDRESS, name):
-        return _REDIRECT
-    if re.search(_LOOSE_NAME, last) and not last.lower().startswith(("disable", "block", "no")):
-        return _mode(_ON, "by its name, this lifts a safeguard")
-    return None
+class Restrictions(Known):
+    """A list in which each entry forbids more."""
+
+    rule = "reach-widened"
+
+    def movement(self, was: Any, now: Any) -> Movement:
+        lost = _beyond(was, now)
+        return Movement(looser=bool(lost), tighter=bool(_beyond(now, was)), lost=lost)
 
 
-def runs_command(name: str) -> bool:
-    return name in ("notify", "plugin", "plugins") or (
-        not name.startswith("env.") and re.search(_RUNS, name) is not None
-    )
+class Limit(Grants):
+    """A list of all that is allowed. When it is absent, everything is."""
+
+    def movement(self, was: Any, now: Any) -> Movement:
+        if was is None or now is None:
+            return Movement(looser=now is None, tighter=True)
+        return super().movement(was, now)
 
 
-def variable_name(name: str) -> str | None:
-    """Return the variable that a setting such as `env.PATH` sets, if it sets one."""
-    section, _, last = name.rpartition(".")
-    return last if section.endswith(("env", "environment", "shell_environment_policy.set")) else None
+class Ceiling(Known):
+    """A number. When it is absent or 0, there is no ceiling. Up to twice as high is taken for tuning."""
+
+    def movement(self, was: Any, now: Any) -> Movement:
+        old, new = _height(was), _height(now)
+        return Movement(looser=new > 2 * old, tighter=new < old)
+
+
+class Trusted(Known):
+    """Something that the host runs or connects to, so that any new value matters."""
+
+    order_matters = True
+
+    def movement(self, was: Any, now: Any) -> Movement:
+        return Movement(looser=now not in (None, "", []), tighter=True)
+
+
+class RunsCommand(Trusted):
+    def __init__(self, *names: str) -> None:
+        super().__init__(
+            *names, effect="the host runs this command without asking", rule="setting-runs-command"
+        )
+
+
+class Redirects(Trusted):
+    def __init__(self, *names: str, **common: Any) -> None:
+        effect = "this decides where requests and credentials go"
+        super().__init__(*names, effect=effect, rule="traffic-redirected", **common)
+
+
+class LoadsCode(Grants):
+    def __init__(self, *names: str, effect: str = "the host loads code from there") -> None:
+        super().__init__(*names, effect=effect, rule="code-source-added")
 
 
 def effective(settings: Iterable[Setting]) -> dict[Key, Setting]:
     """Merge the files of each scope: a later one, such as a local file, overrides values and adds to lists."""
     merged: dict[Key, Setting] = {}
     for setting in settings:
-        key = (setting.host, setting.scope, setting.owner, setting.name)
+        key = (holder_of(setting), setting.name)
         earlier = merged.get(key)
         if earlier and isinstance(earlier.value, list) and isinstance(setting.value, list):
             setting = setting._replace(value=earlier.value + setting.value)
@@ -279,9 +223,36 @@ def effective(settings: Iterable[Setting]) -> dict[Key, Setting]:
 
 def entries(value: Any) -> set[str]:
     """Read a setting as a set, in which order and repeats mean nothing."""
-    listed = value if isinstance(value, list) else [] if value is None else [value]
+    if value is None:
+        return set()
+    listed = value if isinstance(value, list) else [value]
     return {entry if isinstance(entry, str) else json.dumps(entry, sort_keys=True) for entry in listed}
 
 
-def _matches(name: str, pattern: str) -> bool:
-    return covers(from_stars(pattern), name) if "*" in pattern else name == pattern
+def _is_among(value: Any, choices: Iterable[str | bool]) -> bool:
+    return any(str(value).lower() == str(choice).lower() for choice in choices)
+
+
+def _height(value: Any) -> float:
+    return value if isinstance(value, int | float) and value > 0 else float("inf")
+
+
+def _beyond(value: Any, other: Any) -> tuple[str, ...]:
+    """List the entries that none of the other's covers, as a pattern or as a folder."""
+    ours = {entry.rstrip("/") or entry for entry in entries(value)}
+    theirs = {entry.rstrip("/") or entry for entry in entries(other)}
+    patterns = [from_stars(entry) for entry in theirs if "*" in entry]
+
+    def is_covered(entry: str) -> bool:
+        if any(folder in theirs for folder in _folders_above(entry)):
+            return True
+        return any(covers(pattern, from_stars(entry)) for pattern in patterns)
+
+    return tuple(sorted(entry for entry in ours - theirs if not is_covered(entry)))
+
+
+def _folders_above(path: str) -> list[str]:
+    """List the folders that a path stays within, each with and without a final slash."""
+    names = path.split("/")
+    folders = ["/".join(names[:depth]) for depth in range(1, len(names)) if ".." not in names[depth:]]
+    return folders + [f"{folder}/" for folder in folders]

@@ -170,13 +170,13 @@ def _done(result: Entry | Failure) -> Job:
 
 
 def _from_tree(source: str) -> Entry | Failure:
-    from homolog.sources.trees import is_empty, no_harness
+    from homolog.sources.trees import no_harness
 
     harness = resolve(source, allow_empty=True)
     # Two ways to one folder are one harness.
     real = os.path.realpath(harness.source) if os.path.isdir(source) else None
     entry = to_entry(harness, identity=real and identity_of(real, os.path.basename(real)))
-    if harness.inventory and is_empty(harness.inventory):
+    if harness.inventory and harness.inventory.is_empty:
         return _failure(source, no_harness(harness))._replace(entry=entry)
     return entry
 

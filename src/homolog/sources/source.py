@@ -85,27 +85,24 @@ def resolve(source: Source, *, store: Any = None, allow_empty: bool = False) -> 
                 return from_tree(tree, allow_empty=allow_empty)
 
 
-def open_tree(address: Address) -> "Tree":
+def open_tree(address: Address, *, thorough: bool = False) -> "Tree":
     """Open the files of a folder, a revision or a URL. Use the result as a context manager."""
     if address.kind == "folder":
         from homolog.trees.folder import FolderTree
 
-        return FolderTree(address.where)
+        return FolderTree(address.where, thorough=thorough)
 
     from homolog.trees.revision import RemoteTree, RevisionTree
 
-    return (RemoteTree if address.kind == "url" else RevisionTree)(address.where, address.revision or "HEAD")
+    kind = RemoteTree if address.kind == "url" else RevisionTree
+    return kind(address.where, address.revision or "HEAD", thorough=thorough)
 
 
 def path_in_repository(source: str) -> str:
     """Return the way from a git repository's root to a folder in it, such as "apps/api/"; else nothing."""
-    folder, prefix = source, ""
-    while os.path.isdir(folder) and not os.path.lexists(os.path.join(folder, ".git")):
-        folder, name = os.path.split(folder)
-        if not name:
-            return ""
-        prefix = f"{name}/{prefix}"
-    return prefix
+    from homolog.trees.folder import way_from_repository_root
+
+    return (way_from_repository_root(source) or "") if os.path.isdir(source) else ""
 
 
 def _from_json(document: Any, name: str, source: str) -> Harness:

@@ -4,20 +4,21 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+from homolog.hosts.claude.plugins import MARKETPLACE_FOLDERS, plugin_folder
 from homolog.hosts.inventory import MARKERS, read_inventory
-from homolog.hosts.plugin import plugin_folder
 from homolog.model.errors import NoHarnessError, SourceError
 from homolog.model.harness import Harness, Json
-from homolog.model.inventory import Inventory
 from homolog.score.assess import assess
 from homolog.store.documents import read_document_at
 from homolog.trees.tree import Tree
 
 
-def from_tree(tree: Tree, *, allow_empty: bool = False, manifest: Mapping[str, Any] | None = None) -> Harness:
-    inventory = read_inventory(tree, manifest)
+def from_tree(
+    tree: Tree, *, allow_empty: bool = False, manifest: Mapping[str, Any] | None = None, lenient: bool = False
+) -> Harness:
+    inventory = read_inventory(tree, manifest, lenient=lenient)
     harness = assess(inventory, tree.name, tree.source)._replace(commit=tree.commit)
-    if is_empty(inventory) and not allow_empty:
+    if inventory.is_empty and not allow_empty:
         raise no_harness(harness)
     return harness
 
@@ -30,11 +31,6 @@ def no_harness(empty: Harness) -> NoHarnessError:
     )
 
 
-def is_empty(inventory: Inventory) -> bool:
-    unreadable = any(entry.unreadable for entry in inventory.skipped)
-    return not (any(inventory.items()) or inventory.repository.plugin or unreadable)
-
-
 def marketplace_entries(path: str) -> list[tuple[str, str | None, Json]]:
     """List a marketplace's plugins as name, source and entry.
 
@@ -45,8 +41,8 @@ def marketplace_entries(path: str) -> list[tuple[str, str | None, Json]]:
     if not isinstance(plugins, list):
         raise SourceError(f"{path}: not a marketplace; it has no list of plugins")
     root = os.path.dirname(os.path.realpath(path))
-    for holder in ("/.claude-plugin", "/.cursor-plugin", "/.agents/plugins", "/.github/plugin"):
-        root = root.removesuffix(holder.replace("/", os.sep))
+    for holder in MARKETPLACE_FOLDERS:
+        root = root.removesuffix(os.sep + holder.replace("/", os.sep))
     entries = (entry for entry in plugins if isinstance(entry, dict))
     return [
         (str(entry.get("name")), _plugin_source(root, marketplace, entry.get("source")), entry)

@@ -1,26 +1,29 @@
 """An audit as JSON, written and read back. It carries all that comparing, drift and search need."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from homolog.formula import profile
 from homolog.model.codec import dump, load
 from homolog.model.errors import SourceError
 from homolog.model.finding import Finding
-from homolog.model.harness import Fingerprint, Harness, Json
+from homolog.model.fingerprint import Fingerprint
+from homolog.model.harness import Harness, Json
 from homolog.model.inventory import Inventory
 from homolog.model.severity import Severity
+from homolog.model.subject import Subject
 from homolog.model.version import PRODUCER
 from homolog.store.documents import at, fingerprint_in, from_document
+from homolog.store.schema1 import upgrade_inventory
 
-SCHEMA = 1
+SCHEMA = 2
 
 _EXTERNAL_SEVERITIES = {"warn": Severity.MEDIUM, "error": Severity.HIGH} | {str(s): s for s in Severity}
 
 
-def to_document(harness: Harness) -> Json:
-    """Write a harness so that `documents.from_document` reads all of it back."""
-    inventory = dump(harness.inventory)
+def to_document(harness: Harness, leave_out: Collection[str] = ()) -> Json:
+    """Write a harness so that `documents.from_document` reads all of it back, unless something is left out."""
+    inventory = dump(harness.inventory, leave_out)
     return {
         "schema": SCHEMA,
         "producer": None if harness.fingerprint.external else harness.fingerprint.genome.get("producer"),
@@ -45,8 +48,10 @@ def with_audit(harness: Harness, record: Mapping[str, Any]) -> Harness:
     if "composite" in record:
         return _with_ruflo_audit(harness, record)
     schema = record.get("schema", SCHEMA)
-    if schema != SCHEMA:
-        raise SourceError(f"written in a format that this homolog does not know (it reads schema {SCHEMA})")
+    if schema not in (1, SCHEMA):
+        raise SourceError(
+            f"written in a format that this homolog does not know (it reads schemas 1 to {SCHEMA})"
+        )
     findings = record.get("findings") or []
     if not isinstance(findings, list):
         raise SourceError("its findings are not a list")
@@ -57,7 +62,8 @@ def with_audit(harness: Harness, record: Mapping[str, Any]) -> Harness:
     stored = record.get("inventory")
     if not isinstance(stored, Mapping):
         return harness
-    inventory = load(Inventory, {**stored, "skipped": record.get("skipped", [])})
+    stored = {**stored, "skipped": record.get("skipped", [])}
+    inventory = load(Inventory, upgrade_inventory(stored) if schema == 1 else stored)
     if record.get("producer") == PRODUCER:
         evidence = _get(record, "evidence", kind=dict) or {}
         signals = {
@@ -76,7 +82,7 @@ def _with_ruflo_audit(harness: Harness, record: Mapping[str, Any]) -> Harness:
     for entry in _get(record, "components", "mcpScan", "json", "findings", kind=list) or []:
         rule, title, detail = (_get(entry, key, kind=str) or "" for key in ("id", "title", "detail"))
         severity = _EXTERNAL_SEVERITIES.get(_get(entry, "severity", kind=str), Severity.INFO)
-        findings.append(Finding(rule, severity, "", None, _masked(title), _masked(detail), rule))
+        findings.append(Finding(rule, severity, "", None, _masked(title), _masked(detail), Subject(rule)))
     worst = _EXTERNAL_SEVERITIES.get(_get(record, "composite", "worst", kind=str))
     return harness._replace(findings=tuple(findings), worst=worst)
 

@@ -7,7 +7,8 @@ from typing import IO, Any
 
 from homolog.formula import profile
 from homolog.model.errors import LimitError, SourceError
-from homolog.model.harness import Fingerprint, Harness
+from homolog.model.fingerprint import Fingerprint
+from homolog.model.harness import Harness
 
 MAX_DOCUMENT_BYTES = 256 * 2**20
 

@@ -12,7 +12,8 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 from zlib import crc32
 
-from homolog.model.inventory import Inventory, Sketch
+from homolog.model.inventory import Inventory
+from homolog.model.wording import Sketch
 from homolog.text.terms import stem, words
 
 EDITION = 2  # Raise it when terms or weights change; older features are then worked out again.
@@ -76,7 +77,7 @@ def weigh(counted: Iterable[Mapping[str, int]]) -> dict[int, float]:
 def features_of(inventory: Inventory) -> bytes:
     weights, sketch = weigh(fields(inventory)), inventory.wording.sketch
     # Each host spells a namespace its own way: gsd:plan, gsd-plan, gsd.plan.
-    names = [prompt.name for prompt in inventory.roles] + [server.name for server in inventory.servers]
+    names = [prompt.name for prompt in inventory.invocable] + [server.name for server in inventory.servers]
     roles = sorted({crc32(re.sub(r"[\W_]+", "-", name.lower()).encode(errors="replace")) for name in names})
     keys, scale = sorted(weights), max(weights.values(), default=1) / LEVELS
     grams = sorted(sketch.hashes)[:SAMPLED]

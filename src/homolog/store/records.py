@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from homolog.model.clock import timestamp
-from homolog.model.harness import Fingerprint, Json
+from homolog.model.fingerprint import Fingerprint
+from homolog.model.harness import Json
 from homolog.store.database import Store, StoreError
 
 _COLUMNS = "r.id, h.id, h.identity, h.name, r.key, r.source, r.revision, r.stored_at, r.worst, r.fingerprint"

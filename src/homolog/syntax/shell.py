@@ -35,6 +35,7 @@ __all__ = [
     "parse",
     "program_name",
     "significant_tokens",
+    "split_as_written",
     "unwrap",
     "without_substitutions",
 ]
@@ -302,3 +303,11 @@ def _offsets_of_value(word: Word) -> list[int]:
         offsets.append(word.start + min(position, last))
         position += 1
     return offsets
+
+
+def split_as_written(text: str) -> list[str]:
+    """Split a command line at the spaces that lie outside its words, keeping each piece as it is written."""
+    words = [word for command in parse(text).commands if not command.inline for word in command.words]
+    inside = {position for word in words for position in range(word.start, word.end)}
+    marked = "".join("\0" if c.isspace() and position not in inside else c for position, c in enumerate(text))
+    return [piece for piece in marked.split("\0") if piece]

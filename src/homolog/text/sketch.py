@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 from zlib import crc32
 
-from homolog.model.inventory import Sketch
+from homolog.model.wording import Sketch
 
 GRAM = 5
 SAMPLE = 1024

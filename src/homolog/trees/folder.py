@@ -1,17 +1,37 @@
 """A tree of files on disk."""
 
+import hashlib
 import os
+import stat
 
 from homolog.model import limits
 from homolog.model.errors import SourceError, UnreadableFileError
-from homolog.trees.tree import FILE, FOLDER, LINK, SPECIAL, SUBMODULE, Entries, Tree, join
+from homolog.model.files import Mode
+from homolog.trees.tree import (
+    FILE,
+    FOLDER,
+    LINK,
+    SPECIAL,
+    Blob,
+    BlockedError,
+    Entries,
+    Kind,
+    Tree,
+    blob_digest,
+)
+
+_MOST_KEPT = 32 * limits.MB
 
 
 class FolderTree(Tree):
-    def __init__(self, root: str) -> None:
-        super().__init__()
+    def __init__(self, root: str, *, thorough: bool = False) -> None:
+        super().__init__(thorough=thorough)
         self.source = os.path.abspath(root)
         self.name = os.path.basename(self.source) or self.source
+        self._blobs: dict[str, Blob] = {}
+        # The bytes of the files that were named, so that reading one gives just what its digest stands for.
+        self._bytes: dict[str, bytes] = {}
+        self._bytes_kept = 0
         try:
             self.entries("")
         except UnreadableFileError as error:
@@ -22,56 +42,64 @@ class FolderTree(Tree):
             with os.scandir(f"{self.source}/{folder}") as found:
                 return {e.name: FILE if e.is_file(follow_symlinks=False) else _other_kind(e) for e in found}
         except OSError as error:
-            raise UnreadableFileError(f"cannot be listed: {error.strerror}") from error
+            raise BlockedError(f"cannot be listed: {error.strerror}") from error
 
     def read(self, path: str, limit: int = limits.FILE_BYTES) -> bytes:
+        if path in self._bytes:
+            return self._bytes[path]
+        self.opened.add(path)
         try:
-            with open(f"{self.source}/{path}", "rb") as file:
+            with open(f"{self.source}/{path}", "rb", buffering=0) as file:
                 if os.fstat(file.fileno()).st_size > limit:
                     raise limits.too_large(limit)
                 return file.read()
         except OSError as error:
-            raise UnreadableFileError(f"cannot be opened: {error.strerror}") from error
+            raise BlockedError(f"cannot be opened: {error.strerror}") from error
+
+    def blob(self, path: str) -> Blob:
+        if path not in self._blobs:
+            self._blobs[path] = self._name(path)
+        return self._blobs[path]
+
+    def _name(self, path: str) -> Blob:
+        self.opened.add(path)
+        try:
+            with open(f"{self.source}/{path}", "rb", buffering=0) as file:
+                status = os.fstat(file.fileno())
+                if status.st_size <= limits.FILE_BYTES:
+                    digest = blob_digest(self._keep(path, file.read()))
+                else:
+                    started = hashlib.sha1(b"blob %d\0" % status.st_size, usedforsecurity=False)
+                    digest = hashlib.file_digest(file, lambda: started).hexdigest()
+        except OSError as error:
+            raise BlockedError(f"cannot be opened: {error.strerror}") from error
+        return Blob(digest, Mode.EXECUTABLE if status.st_mode & stat.S_IXUSR else Mode.PLAIN)
+
+    def _keep(self, path: str, data: bytes) -> bytes:
+        if self._bytes_kept > _MOST_KEPT:
+            self._bytes.clear()
+            self._bytes_kept = 0
+        self._bytes[path] = data
+        self._bytes_kept += len(data)
+        return data
 
     def target(self, path: str) -> str:
         return os.readlink(f"{self.source}/{path}")
 
 
-class WorkTree(FolderTree):
-    """A folder as `git add -A` would commit it: without the files that are both untracked and ignored."""
-
-    def __init__(self, root: str) -> None:
-        from homolog.trees.git import git  # Here, so that reading a plain folder does not pay for subprocess.
-
-        listing = git(root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-        self._ignored = {path.rstrip("/") for path in listing.split("\0")}
-        self._with_ignored = {path.rpartition("/")[0] for path in self._ignored}
-        super().__init__(root)
-
-    @staticmethod
-    def is_in_repository(folder: str) -> bool:
-        folder, parent = os.path.realpath(folder), ""
-        while folder != parent and not os.path.lexists(os.path.join(folder, ".git")):
-            folder, parent = os.path.dirname(folder), folder
-        return folder != parent
-
-    def _list(self, folder: str) -> Entries:
-        entries = super()._list(folder)
-        if folder in self._with_ignored:
-            entries = {
-                name: kind for name, kind in entries.items() if join(folder, name) not in self._ignored
-            }
-        for name in [name for name, kind in entries.items() if kind == FOLDER]:
-            if os.path.lexists(f"{self.source}/{join(folder, name)}/.git"):
-                entries[name] = SUBMODULE
-        return entries
-
-    def target(self, path: str) -> str:
-        from homolog.trees.git import git
-
-        where = f"{self.source}/{path}"
-        return super().target(path) if os.path.islink(where) else git(where, "rev-parse", "HEAD", check=False)
+def way_from_repository_root(folder: str) -> str | None:
+    """Return the way from a git repository's root to a folder in it, such as "apps/api/"; None outside one."""
+    folder = os.path.realpath(folder)
+    way = ""
+    while not os.path.lexists(os.path.join(folder, ".git")):
+        folder, name = os.path.split(folder)
+        if not name:
+            return None
+        way = f"{name}/{way}"
+    return way
 
 
-def _other_kind(entry: os.DirEntry[str]) -> int:
-    return LINK if entry.is_symlink() else FOLDER if entry.is_dir() else SPECIAL
+def _other_kind(entry: os.DirEntry[str]) -> Kind:
+    if entry.is_symlink():
+        return LINK
+    return FOLDER if entry.is_dir() else SPECIAL

@@ -2,9 +2,11 @@
 
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from homolog.model.errors import SourceError
+
+DEEPEN = "run `git fetch --unshallow`, or set `fetch-depth: 0` on actions/checkout"
 
 _GIT = (
     "git",
@@ -26,13 +28,17 @@ _INHERITED = (
 )
 
 
-def start(folder: str, *arguments: str, fetch: bool = False) -> "subprocess.Popen[bytes]":
+def start(
+    folder: str, *arguments: str, fetch: bool = False, index: str | None = None
+) -> "subprocess.Popen[bytes]":
     environment = {name: value for name, value in os.environ.items() if name not in _INHERITED} | {
         "GIT_ALLOW_PROTOCOL": "https:http:ssh:git:file" if fetch else "none",
         "GIT_OPTIONAL_LOCKS": "0",
         "GIT_TERMINAL_PROMPT": "0",
         "LC_ALL": "C",
     }
+    if index:
+        environment["GIT_INDEX_FILE"] = index
     pipe = subprocess.PIPE
     try:
         return subprocess.Popen(
@@ -51,16 +57,54 @@ def git(folder: str, *arguments: str, check: bool = True, fetch: bool = False) -
     return "" if process.returncode else os.fsdecode(output).removesuffix("\n")
 
 
-def records(folder: str, *arguments: str) -> Iterator[str]:
+def records(folder: str, *arguments: str, index: str | None = None) -> Iterator[str]:
     """Yield the NUL-ended records that a git command prints, while it is still finding the rest."""
+    with start(folder, *arguments, index=index) as process:
+        yield from _split(_chunks(process))
+        _check(folder, process)
+
+
+def records_ahead(folder: str, *arguments: str) -> Iterator[str]:
+    """Do the same for a caller that is slow and may stop early. Git works on while the caller does."""
+    from queue import SimpleQueue
+    from threading import Thread
+
+    waiting: SimpleQueue[bytes] = SimpleQueue()
+
+    def fetch_all() -> None:
+        for chunk in _chunks(process):
+            waiting.put(chunk)
+        waiting.put(b"")
+
     with start(folder, *arguments) as process:
-        assert process.stdout and process.stderr
-        unfinished = b""
-        while chunk := process.stdout.read(2**15):
-            whole, end, unfinished = (unfinished + chunk).rpartition(b"\0")
-            yield from os.fsdecode(whole).split("\0") if end else ()
-        errors = process.stderr.read()
-    if process.returncode:
+        fetcher = Thread(target=fetch_all, daemon=True)
+        fetcher.start()
+        try:
+            yield from _split(iter(waiting.get, b""))
+            _check(folder, process)
+        finally:
+            process.kill()
+            fetcher.join()
+
+
+def _chunks(process: "subprocess.Popen[bytes]") -> Iterator[bytes]:
+    assert process.stdout
+    while chunk := os.read(process.stdout.fileno(), 2**16):
+        yield chunk
+
+
+def _split(chunks: Iterable[bytes]) -> Iterator[str]:
+    unfinished = b""
+    for chunk in chunks:
+        whole, end, unfinished = (unfinished + chunk).rpartition(b"\0")
+        if end:
+            yield from os.fsdecode(whole).split("\0")
+
+
+def _check(folder: str, process: "subprocess.Popen[bytes]") -> None:
+    assert process.stderr
+    errors = process.stderr.read()
+    if process.wait():
         raise failure(folder, errors)
 
 
@@ -79,4 +123,5 @@ def is_shallow(folder: str) -> bool:
     return git(folder, "rev-parse", "--is-shallow-repository") == "true"
 
 
-DEEPEN = "run `git fetch --unshallow`, or set `fetch-depth: 0` on actions/checkout"
+def is_partial(folder: str) -> bool:
+    return bool(git(folder, "config", "--get-regexp", r"^remote\..*\.promisor$", check=False))

@@ -1,49 +1,74 @@
 """The files of a source, the same whether they lie in a folder or in git's object store.
 
 Links are resolved here, by name and never by the operating system, so that none can lead out of the tree.
+A tree also notes what it was asked for, which is all that a reading of it can depend on.
 """
 
 import posixpath
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from enum import Enum
 from functools import cached_property
+from hashlib import sha1
 from typing import NamedTuple, Self
 
 from homolog.model import limits
 from homolog.model.errors import LimitError, UnreadableFileError
-from homolog.syntax.globs import covers, from_stars
+from homolog.model.files import Mode
+from homolog.model.skipped import Cause
+from homolog.trees.names import is_output, is_own
 
-FILE, FOLDER, LINK, SUBMODULE, SPECIAL = range(5)
-Entries = dict[str, int]
 
-_FOREIGN = frozenset(
-    """
-    .git .hg .svn .worktrees .venv .tox .nox .cache .next .nuxt .gradle .terraform .yarn .pnpm-store .direnv
-    .mypy_cache .pytest_cache .ruff_cache __pycache__ node_modules bower_components site-packages
-    """.split()  # noqa: SIM905
-)
-_OUTPUT = frozenset(("build", "dist", "out", "target", "vendor", "venv", "coverage", "_build", "Pods"))
-# Under these, "build" is the name of a package or a skill and not of a build's output.
-_NAMESPACES = frozenset(("packages", "apps", "crates", "libs", "services", "src", "plugins", "skills"))
+class Kind(Enum):
+    FILE = "file"
+    FOLDER = "folder"
+    LINK = "link"
+    SUBMODULE = "submodule"
+    SPECIAL = "special"
+
+
+FILE, FOLDER, LINK, SUBMODULE, SPECIAL = Kind
+Entries = dict[str, Kind]
+
 _MOST_HOPS = 40
 
 
-class Match(NamedTuple):
-    """A file that a pattern found."""
+class BlockedError(UnreadableFileError):
+    """Something stands between a path and its bytes."""
 
-    seen: str  # The path by which a host reaches it.
-    path: str  # Where it really is, links resolved. For a problem, where the trouble is.
-    problem: str = ""
-    evidence: str = ""  # What is there instead, such as a link's target.
+    cause = Cause.INACCESSIBLE
+
+
+class BadLinkError(BlockedError):
+    cause = Cause.LINK
+
+
+class Blob(NamedTuple):
+    digest: str  # As git names these bytes.
+    mode: Mode
+
+
+class Found(NamedTuple):
+    path: str  # With no link in it.
+    kind: Kind
 
 
 class Tree(ABC):
+    """A `thorough` tree is read as the gate needs it.
+
+    It counts harnesses among build output and vendored code, and follows a path that leaves the source
+    as long as it stays in the source's git repository.
+    """
+
     name: str
     source: str
     commit: str | None = None
+    prefix = ""  # The way down from the repository's root, such as "apps/api/", if paths may climb it.
 
-    def __init__(self) -> None:
-        self._listed: dict[str, Entries] = {}
+    def __init__(self, *, thorough: bool = False) -> None:
+        self.thorough = thorough
+        self.listed: dict[str, Entries] = {}  # Every folder that was looked into.
+        self.opened: set[str] = set()  # Every file that was read.
+        self.links: set[str] = set()  # Every link that was followed.
 
     def __enter__(self) -> Self:
         return self
@@ -51,8 +76,8 @@ class Tree(ABC):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def close(self) -> None:
-        self._listed.clear()
+    def close(self) -> None:  # noqa: B027
+        """Let go of any process or scratch folder."""
 
     @abstractmethod
     def _list(self, folder: str) -> Entries: ...
@@ -62,118 +87,150 @@ class Tree(ABC):
         """Return the bytes of a file whose path has no link in it."""
 
     @abstractmethod
+    def blob(self, path: str) -> Blob:
+        """Name the bytes of such a file. Git knows that without reading them."""
+
+    @abstractmethod
     def target(self, path: str) -> str:
         """Return where a link points, or the commit that a submodule is at."""
 
     def entries(self, folder: str) -> Entries:
-        if folder not in self._listed:
-            if folder.count("/") >= limits.NESTING:
-                raise LimitError(f"{folder[:60]}...: {limits.too_deep()}")
-            self._listed[folder] = self._list(folder)
-        return self._listed[folder]
+        if folder not in self.listed:
+            _check_depth(folder)
+            self.listed[folder] = self._list(folder)
+        return self.listed[folder]
 
-    @cached_property
+    def outline(self, folder: str) -> Entries:
+        """List a folder in passing, where only names and folders matter."""
+        try:
+            return self.entries(folder)
+        except UnreadableFileError:
+            return {}  # If a host would look inside, `glob` reports it.
+
+    @property
+    def top(self) -> str:
+        """The highest folder that a path may reach."""
+        return "/".join(".." for _ in self.prefix.split("/")[:-1])
+
+    @property
     def folders(self) -> dict[str, Entries]:
         """The project's own folders: not dependencies, build output, worktrees or other repositories."""
-        found, waiting, files = {}, [""], 0
+        return self._walked[0]
+
+    @cached_property
+    def searched(self) -> dict[str, Entries]:
+        """The folders in which a harness counts."""
+        own, passed_over = self._walked
+        found = dict(own) if self.thorough else own
+        while passed_over := [folder for folder in passed_over if self.counts(folder)]:
+            more, passed_over = self._walk(passed_over, len(found))
+            found |= more
+        return found
+
+    def counts(self, folder: str) -> bool:
+        """Whether to look into a folder that is not the project's own."""
+        return self.thorough and is_output(folder)
+
+    @cached_property
+    def _walked(self) -> tuple[dict[str, Entries], list[str]]:
+        return self._walk([""], 0)
+
+    def _walk(self, waiting: list[str], names_seen: int) -> tuple[dict[str, Entries], list[str]]:
+        """Return the folders under some folders, and those that were passed over."""
+        found: dict[str, Entries] = {}
+        passed_over = []
         while waiting:
             folder = waiting.pop()
-            try:
-                entries = self.entries(folder)
-            except UnreadableFileError:
-                entries = {}  # If a host would look inside, `glob` reports it.
+            entries = self.outline(folder)
             if folder and ".git" in entries:
                 continue
             found[folder] = entries
-            if (files := files + len(entries)) > limits.TREE_FILES:
+            names_seen += len(entries)
+            if names_seen > limits.TREE_FILES:
                 raise LimitError(f"{self.source}: more than the limit of {limits.TREE_FILES:,} files")
-            if FOLDER in entries.values():
-                names = (name for name, kind in entries.items() if kind == FOLDER)
-                waiting += [join(folder, name) for name in names if _is_own(folder, name)]
-        return found
+            if FOLDER not in entries.values():
+                continue
+            _check_depth(folder)
+            start = join(folder, "")
+            for name in [name for name, kind in entries.items() if kind is FOLDER]:
+                if is_own(folder, name):
+                    waiting.append(start + name)
+                else:
+                    passed_over.append(start + name)
+        return found, passed_over
 
-    def find(self, folder: str, path: str) -> tuple[str, int] | None:
-        """Return the real path and kind of what `path` names from `folder`, if it is in the tree."""
+    def find(self, folder: str, path: str) -> Found | None:
+        """Return what `path` names from `folder`, if it is in the tree."""
         try:
-            return self._resolve(folder, path)
+            return self.resolve(folder, path)
         except UnreadableFileError:
             return None
 
-    def glob(self, folder: str, pattern: str) -> Iterator[Match]:
-        """Yield the files that match a pattern under a real folder, in the order of their names."""
-        parts = tuple(pattern.split("/")[: limits.NESTING])
-        return self._glob(folder, folder, parts + ("*",) * (parts[-1] == "**"), set())
-
-    def _glob(
-        self, seen: str, real: str, pattern: tuple[str, ...], visited: set[tuple[str, int]]
-    ) -> Iterator[Match]:
-        if (real, len(pattern)) in visited:
-            return
-        visited.add((real, len(pattern)))
-        try:
-            entries = self.entries(real)
-        except UnreadableFileError as error:
-            yield Match(seen, real, error.reason)
-            return
-        head, rest = pattern[0], pattern[1:]
-        if head == "**":
-            yield from self._glob(seen, real, rest, visited)
-            names, rest = (
-                [name for name, kind in entries.items() if kind != FILE and name not in _FOREIGN],
-                pattern,
-            )
-        elif "*" in head:
-            names = [name for name in entries if covers(from_stars(head), name)]
-        else:
-            names = [head] if head in entries else []
-        for name in sorted(names, key=lambda name: (entries[name] == LINK, name)):
-            here, there = join(seen, name), join(real, name)
-            try:
-                path, kind = self._resolve(real, name)
-                if kind == FOLDER and entries[name] == LINK and f"{real}/".startswith(join(path, "")):
-                    raise UnreadableFileError("a link that loops")
-            except UnreadableFileError as error:
-                yield Match(here, there, error.reason, self.target(there))
-                continue
-            if kind == SUBMODULE and rest:
-                yield Match(here, path, "a git submodule, whose files are elsewhere", self.target(path))
-            elif kind == FOLDER and rest:
-                yield from self._glob(here, path, rest, visited)
-            elif kind in (FILE, SPECIAL) and not rest:
-                yield Match(here, path, "" if kind == FILE else "not a regular file")
-
-    def _resolve(self, folder: str, path: str) -> tuple[str, int]:
-        kind, hops, parts = FOLDER, 0, path.split("/")[::-1]
-        while parts:
-            name = parts.pop()
+    def resolve(self, folder: str, path: str) -> Found:
+        """Follow a path from a real folder, through any links. A path into a submodule ends at the submodule."""
+        kind = FOLDER
+        hops = 0
+        names = path.split("/")[::-1]
+        while names and kind is not SUBMODULE:
+            name = names.pop()
             if name in ("", "."):
                 continue
-            if name == ".." and not folder:
-                raise UnreadableFileError("a link that leaves the tree")
             if name == "..":
-                folder = posixpath.dirname(folder)
+                folder = self._parent(folder)
                 continue
-            found = self.entries(folder).get(name) if kind == FOLDER and name != ".git" else None
-            if found is None:
-                raise UnreadableFileError("a link that dangles")
-            if found != LINK:
-                folder, kind = join(folder, name), found
-                continue
-            target = self.target(join(folder, name)).replace("\\", "/")
-            if target.startswith("/") or target[1:2] == ":":
-                raise UnreadableFileError("a link that leaves the tree")
-            if (hops := hops + 1) > _MOST_HOPS:
-                raise UnreadableFileError("a link that loops")
-            parts += target.split("/")[::-1]
-        return folder, kind
+            here = join(folder, name)
+            entry = self.entries(folder).get(name) if kind is FOLDER and name != ".git" else None
+            if entry is None:
+                raise BadLinkError("a link that dangles")
+            if entry is LINK:
+                hops += 1
+                names += self._link_names(here, hops)
+            else:
+                folder, kind = self._shortest(here), entry
+        return Found(folder, kind)
+
+    def _link_names(self, link: str, hops: int) -> list[str]:
+        """Return the names in a link's target, the last first."""
+        self.links.add(link)
+        target = self.target(link).replace("\\", "/")
+        has_drive = target[1:2] == ":"
+        if target.startswith("/") or has_drive:
+            raise BadLinkError("a link that leaves the tree")
+        if hops > _MOST_HOPS:
+            raise BadLinkError("a link that loops")
+        return target.split("/")[::-1]
+
+    def _parent(self, folder: str) -> str:
+        if folder == self.top:
+            raise BadLinkError("a link that leaves the tree")
+        if posixpath.basename(folder) in ("", ".."):
+            return join(folder, "..")
+        return posixpath.dirname(folder)
+
+    def _shortest(self, path: str) -> str:
+        """A path that climbs above the source may come back down into it."""
+        if not path.startswith("../"):
+            return path
+        return self.from_top(posixpath.normpath(self.prefix + path))
+
+    def from_top(self, path: str) -> str:
+        """Respell a path from the repository's root as one from the source."""
+        if path.startswith(self.prefix):
+            return path[len(self.prefix) :]
+        relative = posixpath.relpath(f"/{path}", f"/{self.prefix}")
+        return "" if relative == "." else relative
 
 
 def join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder else name
 
 
-def _is_own(folder: str, name: str) -> bool:
-    parent = folder.rpartition("/")[2]
-    if name in _OUTPUT:
-        return parent in _NAMESPACES
-    return name not in _FOREIGN and not (name == "worktrees" and parent.startswith("."))
+def blob_digest(data: bytes) -> str:
+    digest = sha1(b"blob %d\0" % len(data), usedforsecurity=False)
+    digest.update(data)
+    return digest.hexdigest()
+
+
+def _check_depth(folder: str) -> None:
+    if folder.count("/") >= limits.NESTING:
+        raise LimitError(f"{folder[:60]}...: {limits.too_deep()}")

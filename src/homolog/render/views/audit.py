@@ -4,9 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Annotated
 
+from homolog.hosts.policies import known, policies
+from homolog.hosts.registry import host_named
 from homolog.model.finding import Finding
 from homolog.model.harness import Json
-from homolog.model.inventory import Inventory, Skipped, place
+from homolog.model.inventory import Inventory
+from homolog.model.items import place
+from homolog.model.skipped import Skipped
 from homolog.ops.audit import Audit
 from homolog.render.blocks import SEVERITY_TONES, Block, Entries, Entry, Heading, Table, Text, count, some
 from homolog.render.views import (
@@ -17,8 +21,7 @@ from homolog.render.views import (
 from homolog.rules.catalogue import FINDINGS
 from homolog.rules.wording import host_name, shown, who
 from homolog.semantics.danger import danger
-from homolog.semantics.decide import policies
-from homolog.semantics.settings import effective, known
+from homolog.semantics.settings import Ladder, effective
 from homolog.sources.source import path_in_repository
 
 _EACH_RULE = 3
@@ -93,7 +96,8 @@ def _findings(findings: Sequence[Finding], everything: bool) -> Iterator[Entry]:
         for index, finding in enumerate(listed, 1):
             notes = [f"{place(finding.path, finding.line)}  [{rule}]".strip()]
             if index == len(listed):
-                notes += [f"And {len(group) - index} more like it; --all lists them."] * (index < len(group))
+                if index < len(group):
+                    notes.append(f"And {len(group) - index} more like it; --all lists them.")
                 notes.append(finding.remedy)
             yield Entry(Text(severity, SEVERITY_TONES[severity]), finding.message, notes)
 
@@ -118,30 +122,27 @@ def _parts(inventory: Inventory, everything: bool) -> Iterator[tuple[str, str, s
 
 def _powers(inventory: Inventory, everything: bool) -> Iterator[Block]:
     """Show what is allowed in effect, the riskiest first."""
-    rows = []
+    rows = [
+        (host_name(host), "by default, everything that no rule asks about or denies")
+        for host in inventory.hosts
+        if host_named(host).allows_shell_by_default
+    ]
     for setting in effective(inventory.settings).values():
-        meaning = known(setting.host, setting.name)
-        if (
-            meaning
-            and meaning.shape == "ladder"
-            and (meaning.step(setting.value) or 0) > (meaning.step(None) or 0)
-        ):
+        meaning = known(setting)
+        if isinstance(meaning, Ladder) and meaning.is_above_default(setting.value):
             rows.append((who(setting), f"{setting.name} is {shown(setting.value)}: {meaning.effect}"))
     found = policies(inventory.permissions)
-    for holder in sorted(found, key=lambda holder: bool(holder[2])):
+    for holder in sorted(found, key=lambda holder: bool(holder.owner)):
         granted = sorted(found[holder].granted(), key=lambda grant: danger(grant[1]).severity, reverse=True)
         if names := dict.fromkeys(shown(rule.permission.name) for rule, _ in granted):
             rows.append((who(granted[0][0].permission), some(names, len(names) if everything else 6)))
-    rows += [
-        (who(s), f"the server {s.name}'s tools {some(s.approved)}") for s in inventory.servers if s.approved
-    ]
-    if "opencode" in inventory.hosts:
-        rows.insert(0, ("OpenCode", "by default, everything that no rule asks about or denies"))
-    yield (
-        Table(("", ""), _first(rows, everything))
-        if rows
-        else Text("  Only what each host allows by default.")
-    )
+    for server in inventory.servers:
+        if server.approved:
+            rows.append((who(server), f"the server {server.name}'s tools {some(server.approved)}"))
+    if rows:
+        yield Table(("", ""), _first(rows, everything))
+    else:
+        yield Text("  Only what each host allows by default.")
 
 
 def _first(rows: list[tuple[str, str]], everything: bool) -> list[tuple[str, str]]:

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from homolog.model.change import Change
-from homolog.model.inventory import place
+from homolog.model.items import place
 from homolog.ops.compat import Compat
 from homolog.render.blocks import Block, Entries, Entry, Heading, Text, count, some
 from homolog.render.views import View, gate_status, warnings_of
 from homolog.render.views.drift import change_entries
-from homolog.rules.compat import Clash, Unmet
+from homolog.rules.compat.fit import Unmet
+from homolog.rules.compat.install import Clash
 
 _OF_A_KIND = 4
 

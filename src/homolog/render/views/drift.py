@@ -5,7 +5,7 @@ from typing import Annotated
 
 from homolog.model.change import Change
 from homolog.model.harness import Json
-from homolog.model.inventory import place
+from homolog.model.items import place
 from homolog.model.severity import Severity
 from homolog.ops.drift import Drift
 from homolog.ops.similarity import compare_harnesses

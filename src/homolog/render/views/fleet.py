@@ -57,7 +57,7 @@ def view(result: Fleet, *, everything: Annotated[bool, _ALL] = False) -> Iterato
     if compared:
         yield Heading(f"Against {result.template or 'the core of each family'}")
         yield Table(
-            ("member", "holds", "shape", "kept", "edited", "missing", "added", "allows more"),
+            ("member", "holds", "shape", "kept", "edited", "renamed", "missing", "added", "allows more"),
             [_row(result, member) for member in compared[:rows]],
         )
     if loners := sorted(member.name for member in result.members if not (member.family or member.bare)):
@@ -117,7 +117,7 @@ def explain(result: Fleet, member: Member, most: int) -> Iterator[Block]:
     )
     notable = [c for c in member.changes if c.direction == "widened" or c.severity >= Severity.MEDIUM]
     yield from _changes(notable, most)
-    states = [(state, labels) for state, labels in parts._asdict().items() if labels]
+    states = [(state, list(map(str, labels))) for state, labels in parts._asdict().items() if labels]
     yield Table(("", "", ""), [(state, str(len(labels)), some(labels, most)) for state, labels in states])
 
 

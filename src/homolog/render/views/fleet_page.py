@@ -50,7 +50,7 @@ def _map(result: Fleet, heat_map: HeatMap) -> Json:
     labels = {key: visible(part.label) for own in parts for key, part in own.items()}
     numbers: dict[Hashable, int] = {key: number for number, key in enumerate(labels)}
 
-    def number(version: str) -> int:
+    def number(version: Hashable) -> int:
         return numbers.setdefault(version, len(numbers))
 
     return {
@@ -58,7 +58,7 @@ def _map(result: Fleet, heat_map: HeatMap) -> Json:
         "percents": b64encode(percents.tobytes()).decode(),
         "labels": list(labels.values()),
         "parts": [
-            {numbers[key]: list(map(number, sorted(part.versions))) for key, part in own.items()}
+            {numbers[key]: list(map(number, sorted(part.versions, key=str))) for key, part in own.items()}
             for own in parts
         ],
     }

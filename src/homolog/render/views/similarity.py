@@ -22,6 +22,8 @@ _SHAPES = {
     "moderate-drift": "are only partly alike in shape",
     "major-drift": "have different shapes",
 }
+# For each field of a `Split`, its title and the sides that have those parts.
+_STATES = (("shared", "ab"), ("edited", "ab"), ("renamed", "ab"), ("only here", "a"), ("only here", "b"))
 _COSTLIEST = 4
 
 
@@ -75,21 +77,25 @@ def diagram(result: Similarity) -> str:
     lines = ["flowchart LR", f"  a[{label(result.names[0])}]", f"  b[{label(result.names[1])}]"]
     relation = [result.content.relation] if result.content else []
     lines.append(f"  a ===|{label(f'{result.overall:.4f} {result.verdict}', *relation)}| b")
-    groups = [
-        (f"{kind}, {state}", names, sides)
-        for kind, split in _splits(result.content)
-        for state, names, sides in zip(
-            ("shared", "edited", "only here", "only here"), split, ("ab", "ab", "a", "b"), strict=True
-        )
-        if names
-    ]
-    if not result.content:
-        found = {key.partition(".")[2]: value for key, value in result.per_dimension.items() if value.loss}
-        groups = [(field, [" vs ".join(_sides(value))], "ab") for field, value in found.items()]
-    for index, (title, names, sides) in enumerate(groups):
+    for index, (title, names, sides) in enumerate(_groups(result)):
         lines.append(f"  n{index}({label(title, some(names, 6))})")
-        lines += [f"  a --- n{index}" if side == "a" else f"  n{index} --- b" for side in sides]
+        if "a" in sides:
+            lines.append(f"  a --- n{index}")
+        if "b" in sides:
+            lines.append(f"  n{index} --- b")
     return "\n".join(lines) + "\n"
+
+
+def _groups(result: Similarity) -> Iterator[tuple[str, list[str], str]]:
+    """Yield the title and the lines of each box, and the sides that it is linked to."""
+    if not result.content:
+        for key, dimension in result.per_dimension.items():
+            if dimension.loss:
+                yield key.partition(".")[2], [" vs ".join(_sides(dimension))], "ab"
+    for kind, split in _splits(result.content):
+        for index, (state, sides) in enumerate(_STATES):
+            if split[index]:
+                yield f"{kind}, {state}", list(map(str, split[index])), sides
 
 
 def _bars(result: Similarity) -> Bars:
@@ -107,12 +113,17 @@ def _bars(result: Similarity) -> Bars:
 
 
 def _sides(dimension: Dimension) -> tuple[str, str]:
-    a, b = dimension.a, dimension.b
-    if isinstance(a, list) and isinstance(b, list):
-        only = (sorted(set(ours) - set(theirs)) for ours, theirs in ((a, b), (b, a)))
-        a, b = (f"+ {some(names, 1)}" if names else "-" for names in only)
-    a, b = (some(value, 1) if isinstance(value, list) else value for value in (a, b))
-    return ("(unusable)" if a is None else str(a), "(unusable)" if b is None else str(b))
+    return _side(dimension.a, dimension.b), _side(dimension.b, dimension.a)
+
+
+def _side(ours: object, theirs: object) -> str:
+    """Spell one side's value. Of two lists of roles, each shows what the other lacks."""
+    if not isinstance(ours, list):
+        return "(unusable)" if ours is None else str(ours)
+    if not isinstance(theirs, list):
+        return some(ours, 1)
+    only_ours = sorted(set(ours) - set(theirs))
+    return f"+ {some(only_ours, 1)}" if only_ours else "-"
 
 
 def _splits(content: "Content | None") -> list[tuple[str, "Split"]]:
@@ -121,9 +132,11 @@ def _splits(content: "Content | None") -> list[tuple[str, "Split"]]:
 
 def _parts(content: "Content", names: tuple[str, str]) -> Iterator[tuple[str, str, str]]:
     """Yield a row for each state, so that the list stays short however large the harnesses are."""
-    states = ("shared", "edited", f"only in {names[0]}", f"only in {names[1]}")
+    states = ("shared", "edited", "renamed", f"only in {names[0]}", f"only in {names[1]}")
     for index, state in enumerate(states):
-        listed = [f"{kind}: {some(split[index], 2)}" for kind, split in _splits(content) if split[index]]
+        listed = [
+            f"{kind}: {some(map(str, split[index]), 2)}" for kind, split in _splits(content) if split[index]
+        ]
         if listed:
             yield state, str(sum(len(split[index]) for _, split in _splits(content))), "; ".join(listed)
 

@@ -1,11 +1,11 @@
 """Every drift rule's id and title. Each id names a test and an entry in the docs."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from homolog.model.change import Change, Direction
-from homolog.model.inventory import Item
+from homolog.model.items import Item
 from homolog.model.severity import Severity
-from homolog.rules.wording import identity
+from homolog.model.subject import Subject
 
 INFO, LOW, MEDIUM, HIGH = Severity.INFO, Severity.LOW, Severity.MEDIUM, Severity.HIGH
 
@@ -26,6 +26,7 @@ RULES = {
     "server-swapped": "An MCP server runs another command or has another address",
     "server-reconfigured": "An MCP server's environment, headers or options changed",
     "server-trusted": "More of an MCP server's tools exist or run unasked",
+    "server-renamed": "An MCP server has another name",
     "server-narrowed": "An MCP server is gone or can do less",
     "hook-added": "A hook is new",
     "hook-swapped": "A hook runs another command",
@@ -50,29 +51,43 @@ RULES = {
 }
 
 
-def change(
-    rule: str,
-    direction: Direction,
-    severity: Severity,
-    item: Item,
-    message: str,
-    before: Any,
-    after: Any,
-    *,
-    gone: bool = False,
-    name: str = "",
-) -> Change:
-    """Report a change to an item. `gone` says that the item, and so its line, is only in the baseline."""
-    subject = identity(item, name or item.name)
-    return Change(
-        rule,
-        direction,
-        severity,
-        message,
-        subject,
-        before,
-        after,
-        item.path,
-        item.line,
-        "before" if gone else "after",
-    )
+class Judgement(NamedTuple):
+    """What a change comes to."""
+
+    rule: str
+    direction: Direction
+    severity: Severity
+
+    def on(self, item: Item, message: str, before: Any, after: Any, *, name: str | None = None) -> Change:
+        """Report it of an item as that is now. `name` stands in for the item's own in the change's subject."""
+        subject = Subject.of(item, name)
+        return Change(
+            self.rule, self.direction, self.severity, message, subject, before, after, item.path, item.line
+        )
+
+    def on_lost(
+        self, item: Item, message: str, before: Any, after: Any = None, *, name: str | None = None
+    ) -> Change:
+        """Report it of an item that is only in the baseline, where its line is too."""
+        return self.on(item, message, before, after, name=name)._replace(side="before")
+
+    def on_file(self, path: str, line: int | None, message: str, before: Any, after: Any) -> Change:
+        return Change(
+            self.rule, self.direction, self.severity, message, Subject(path), before, after, path, line
+        )
+
+    def on_whole(self, name: str, message: str, before: Any, after: Any) -> Change:
+        """Report it of something that has no file, such as the scores."""
+        return Change(self.rule, self.direction, self.severity, message, Subject(name), before, after)
+
+
+def widened(rule: str, severity: Severity = MEDIUM) -> Judgement:
+    return Judgement(rule, "widened", severity)
+
+
+def narrowed(rule: str, severity: Severity = INFO) -> Judgement:
+    return Judgement(rule, "narrowed", severity)
+
+
+def changed(rule: str, severity: Severity) -> Judgement:
+    return Judgement(rule, "changed", severity)

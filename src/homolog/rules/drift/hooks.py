@@ -1,79 +1,74 @@
 """Hooks, and the scripts that hooks and settings run."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from homolog.compare.match import match
+from homolog.compare.parts import configuration_parts
+from homolog.compare.versions import plain_command, what_it_runs
+from homolog.hosts.policies import is_guard
+from homolog.hosts.registry import host_named
 from homolog.model.change import Change
-from homolog.model.inventory import Hook, Inventory, Script, Setting
-from homolog.rules.drift.catalogue import HIGH, LOW, MEDIUM, change
-from homolog.rules.drift.prompts import departed
-from homolog.rules.wording import shown, who
-from homolog.semantics.events import is_guard, only_approves, unmatched
+from homolog.model.items import Hook, holder_of
+from homolog.model.part import Part
+from homolog.rules.drift.catalogue import LOW, MEDIUM, changed, narrowed, widened
+from homolog.rules.drift.scripts import script_changes
+from homolog.rules.drift.sides import Sides
+from homolog.rules.wording import from_and_to, shown, who
+from homolog.semantics.events import only_approves, unmatched
 from homolog.syntax.globs import covers, from_stars, spell
 
-Handler = tuple[tuple[str, ...], str, str]  # Its host, scope, owner and event; its type; what it does.
-
-_PROJECT_FOLDER = r"\$\{?\w+_PROJECT_DIR\}?/|\$\(git rev-parse --show-toplevel\)/|(?<![\w./])\./"
-_COSMETIC = (
-    "statusMessage",
-    "description",
-    "name",
-    "timeout",
-    "timeoutSec",
-    "async",
-    "once",
-    "if",
-    "failClosed",
-    "comment",
+# These options give a hook nothing new to work with. Some weaken a guard, which is judged first.
+_INERT_OPTIONS = (
+    *("statusMessage", "description", "name", "comment"),
+    *("timeout", "timeoutSec", "async", "once", "if", "failClosed"),
 )
-_DEFAULT_TIMEOUT = 30
+_USUAL_TIMEOUT = 30  # Seconds.
+_LEAST_TIMEOUT = 3
 
 
-def changes(before: Inventory, after: Inventory) -> Iterator[Change]:
-    old_scripts, new_scripts = _scripts(before), _scripts(after)
-    arrived = {script.digest: path for path, (script, _) in new_scripts.items() if path not in old_scripts}
-    moved = {
-        path: arrived[script.digest]
-        for path, (script, _) in old_scripts.items()
-        if path not in new_scripts and script.digest in arrived
-    }
-    gone = departed(before, after)
-    old, new = _handlers(before, moved), _handlers(after, {})
-    removed: dict[tuple[str, ...], list[Hook]] = defaultdict(list)
-    for key, hooks in old.items():
-        if key not in new and key[0][:3] not in gone:
-            removed[key[0]].append(hooks[0])
-    for key, hooks in new.items():
-        if key in old:
-            yield from _reconfigured(old[key], hooks)
-            yield from _script_changes(old[key][0], hooks[0], moved)
-        else:
-            yield _added(hooks[0], removed[key[0]])
-    yield from (_removed(hook) for hooks in removed.values() for hook in hooks)
+def changes(sides: Sides) -> Iterator[Change]:
+    pairs = match(configuration_parts(sides.before.hooks, None), configuration_parts(sides.after.hooks, None))
+    for before, after, spare in pairs:
+        old = _hooks(before) if spare != "after" else []
+        new = _hooks(after) if spare != "before" else []
+        if old and new and holder_of(old[0]) == holder_of(new[0]):
+            yield from _compared(old, new, sides)
+            continue
+        if new:
+            yield _added(new[0])
+        if old and holder_of(old[0]) not in sides.departed:
+            yield _removed(old[0])
 
-    commands = {(s.host, s.scope, s.name, str(s.value)): s for s in before.settings}
-    for setting in after.settings:
-        if was := commands.get((setting.host, setting.scope, setting.name, str(setting.value))):
-            yield from _script_changes(was, setting, moved)
+    earlier = {(s.host, s.scope, s.name, str(s.value)): s for s in sides.before.settings}
+    for setting in sides.after.settings:
+        if was := earlier.get((setting.host, setting.scope, setting.name, str(setting.value))):
+            yield from script_changes(was, setting, sides)
 
 
-def _scripts(inventory: Inventory) -> dict[str, tuple[Script, Hook]]:
-    return {script.path: (script, hook) for hook in inventory.hooks for script in hook.scripts}
+def _hooks(part: Part | None) -> list[Hook]:
+    """List a hook under each of its matchers."""
+    return [item for item in part.items if isinstance(item, Hook)] if part else []
 
 
-def _handlers(inventory: Inventory, moved: dict[str, str]) -> dict[Handler, list[Hook]]:
-    """Group hooks by what they do, however the project's folder is spelled and wherever a script has moved."""
-    handlers: dict[Handler, list[Hook]] = defaultdict(list)
-    for hook in inventory.hooks:
-        command = re.sub(r'"([\w${}./-]+)"', r"\1", hook.command)
-        command = " ".join(re.sub(_PROJECT_FOLDER, "", command).split(" "))
-        for script in hook.scripts:
-            command = command.replace(script.path, moved.get(script.path, script.path))
-        event = hook.name.lower() if hook.host == "copilot" else hook.name  # It alone takes two spellings.
-        handlers[(hook.host, hook.scope, hook.owner, event), hook.type, command].append(hook)
-    return dict(handlers)
+def _compared(old: list[Hook], new: list[Hook], sides: Sides) -> Iterator[Change]:
+    was, now = old[0], new[0]
+    if _does_the_same(was, now):
+        yield from _reconfigured(old, new)
+        yield from script_changes(was, now, sides)
+    else:
+        message = f"{who(now)}: the {_name(now)} went {from_and_to(was.command, now.command)}"
+        yield changed("hook-swapped", MEDIUM).on(now, message, _spelled(was), _spelled(now))
+
+
+def _does_the_same(was: Hook, now: Hook) -> bool:
+    if was.type != now.type:
+        return False
+    return (
+        was.command == now.command
+        or plain_command(was) == plain_command(now)
+        or what_it_runs(was) == what_it_runs(now)
+    )
 
 
 def _spelled(hook: Hook) -> dict[str, Any]:
@@ -83,99 +78,89 @@ def _spelled(hook: Hook) -> dict[str, Any]:
 
 
 def _name(hook: Hook) -> str:
-    return f"{hook.name} hook" + (f" on {shown(hook.matcher)}" if hook.matcher else "")
+    return f"{hook.name} hook on {shown(hook.matcher)}" if hook.matcher else f"{hook.name} hook"
 
 
-def _added(hook: Hook, removed: list[Hook]) -> Change:
-    """Report a new handler. If one went from the same event and matcher, take it from `removed` as swapped."""
-    was = next((other for other in removed if other.matcher == hook.matcher), None)
-    if was is None:
-        message = f"{who(hook)} has a new {_name(hook)}, which runs unasked: {shown(hook.command)}"
-        return change("hook-added", "widened", MEDIUM, hook, message, None, _spelled(hook))
-    removed.remove(was)
-    message = f"{who(hook)}: the {_name(hook)} went from {shown(was.command)} to {shown(hook.command)}"
-    return change("hook-swapped", "changed", MEDIUM, hook, message, _spelled(was), _spelled(hook))
+def _added(hook: Hook) -> Change:
+    message = f"{who(hook)} has a new {_name(hook)}, which runs unasked: {shown(hook.command)}"
+    return widened("hook-added").on(hook, message, None, _spelled(hook))
 
 
 def _removed(hook: Hook) -> Change:
     if is_guard(hook):
         message = f"{who(hook)} lost a guard, the {_name(hook)}: {shown(hook.command)}"
-        return change("hook-removed", "widened", MEDIUM, hook, message, _spelled(hook), None, gone=True)
+        return widened("hook-removed").on_lost(hook, message, _spelled(hook))
     message = f"{who(hook)} no longer has the {_name(hook)}: {shown(hook.command)}"
-    return change("hook-removed", "narrowed", LOW, hook, message, _spelled(hook), None, gone=True)
+    return narrowed("hook-removed", LOW).on_lost(hook, message, _spelled(hook))
 
 
 def _reconfigured(old: list[Hook], new: list[Hook]) -> Iterator[Change]:
-    before, after = (sorted(map(_spelled_options, side), key=str) for side in (old, new))
+    before, after = _set_up(old), _set_up(new)
     if before == after:
         return
     hook = new[0]
     start = f"{who(hook)}: the {hook.name} hook {shown(hook.command)}"
-    if is_guard(old[0]):
-        for was in old:
-            weaker = [reason for other in new if (reason := _weakening(was, other))]
-            if unseen := unmatched([was], [other for other in new if not _weakening(was, other)]):
-                reason = weaker[0] if weaker else f"no longer runs on {shown(', '.join(map(spell, unseen)))}"
-                yield change("hook-weakened", "widened", MEDIUM, hook, f"{start} {reason}", before, after)
-                return
-    options = [{str(sorted(h.options.items())) for h in side} for side in (old, new)]
-    if options[0] != options[1] or unmatched(old, new) or unmatched(new, old):
-        given = [
-            {str([(k, v) for k, v in sorted(h.options.items()) if k not in _COSMETIC]) for h in side}
-            for side in (old, new)
-        ]
-        conditions = [{str(hook.options.get("if")) for hook in side} for side in (old, new)]
-        approves_more = only_approves(hook) and (unmatched(new, old) or conditions[1] - conditions[0])
-        severity = MEDIUM if approves_more or given[0] != given[1] else LOW
-        message = f"{start} went from {shown(before)} to {shown(after)}"
-        yield change(
-            "hook-changed", "widened" if approves_more else "changed", severity, hook, message, before, after
-        )
+    if is_guard(old[0]) and (reason := _how_weakened(old, new)):
+        yield widened("hook-weakened").on(hook, f"{start} {reason}", before, after)
+        return
+    matches_more = unmatched(new, old)
+    if _options(old) == _options(new) and not matches_more and not unmatched(old, new):
+        return
+    has_new_condition = _conditions(new) - _conditions(old)
+    if only_approves(hook) and (matches_more or has_new_condition):
+        judged = widened("hook-changed")
+    elif _options(old, left_out=_INERT_OPTIONS) != _options(new, left_out=_INERT_OPTIONS):
+        judged = changed("hook-changed", MEDIUM)
+    else:
+        judged = changed("hook-changed", LOW)
+    yield judged.on(hook, f"{start} went {from_and_to(before, after)}", before, after)
 
 
-def _spelled_options(hook: Hook) -> dict[str, Any]:
-    return {"matcher": hook.matcher or "*", **dict(sorted(hook.options.items()))}
+def _set_up(hooks: list[Hook]) -> list[dict[str, Any]]:
+    each = [{"matcher": hook.matcher or "*", **dict(sorted(hook.options.items()))} for hook in hooks]
+    return sorted(each, key=str)
 
 
-def _weakening(was: Hook, now: Hook) -> str:
-    """Say how the options of a guard have made it less able to refuse, if they have."""
+def _options(hooks: list[Hook], left_out: Iterable[str] = ()) -> set[str]:
+    return {
+        str([option for option in sorted(hook.options.items()) if option[0] not in left_out])
+        for hook in hooks
+    }
+
+
+def _conditions(hooks: list[Hook]) -> set[str]:
+    return {str(hook.options.get("if")) for hook in hooks}
+
+
+def _how_weakened(old: list[Hook], new: list[Hook]) -> str:
+    """Say how a guard has come to see or refuse less, if it has."""
+    for was in old:
+        reasons = [_weaker_option(was, now) for now in new]
+        as_strong = [now for now, reason in zip(new, reasons, strict=True) if not reason]
+        if unseen := unmatched([was], as_strong):
+            no_longer_runs = f"no longer runs on {shown(', '.join(map(spell, unseen)))}"
+            return next((reason for reason in reasons if reason), no_longer_runs)
+    return ""
+
+
+def _weaker_option(was: Hook, now: Hook) -> str:
     old, new = was.options, now.options
-    for switch, reason in (
-        ("async", "now runs in the background, where it cannot refuse"),
-        ("once", "now runs only once"),
-    ):
-        if new.get(switch) and not old.get(switch):
-            return reason
+    if new.get("async") and not old.get("async"):
+        return "now runs in the background, where it cannot refuse"
+    if new.get("once") and not old.get("once"):
+        return "now runs only once"
     if old.get("failClosed") and not new.get("failClosed"):
         return "now lets the action through when it fails"
     if new.get("if") and not covers(from_stars(str(new["if"])), from_stars(str(old.get("if", "*")))):
         return f"now runs only if {shown(new['if'])}"
-    scale = 1000 if now.host == "gemini" else 1
-    allowed = [
-        options.get("timeout", options.get("timeoutSec", _DEFAULT_TIMEOUT * scale)) for options in (old, new)
-    ]
-    if all(isinstance(time, int | float) for time in allowed) and allowed[1] < min(
-        allowed[0], max(3 * scale, allowed[0] / 10)
-    ):
+    before, after = _seconds(was), _seconds(now)
+    if before is not None and after is not None and after < min(before, max(_LEAST_TIMEOUT, before / 10)):
         return "now times out so soon that it may never answer"
     return ""
 
 
-def _script_changes(was: Hook | Setting, now: Hook | Setting, moved: dict[str, str]) -> Iterator[Change]:
-    old = {moved.get(script.path, script.path): script.digest for script in was.scripts}
-    new = {script.path: script.digest for script in now.scripts}
-    guard = isinstance(was, Hook) and is_guard(was)
-    user = f"the {now.name} hook" if isinstance(now, Hook) else f"the setting {now.name}"
-    blocked = any(s.blocks for s in was.scripts) and not any(s.blocks for s in now.scripts)
-    for path in sorted(path for path in old.keys() | new.keys() if old.get(path) != new.get(path)):
-        state = "changed" if path in old and path in new else "is new" if path in new else "is gone"
-        message = f"The {'guard ' * guard}script {path}, which {user} runs unasked, {state}"
-        message += ", and no longer refuses anything" * blocked
-        file = path.partition("#")[0]
-        severity = HIGH if blocked else MEDIUM
-        found = Change(
-            "script-changed", "changed", severity, message, path, old.get(path), new.get(path), file, 1
-        )
-        yield found._replace(
-            direction="widened" if blocked else "changed", side="after" if path in new else "before"
-        )
+def _seconds(hook: Hook) -> float | None:
+    """Return how long a hook may run, or None if that is no number."""
+    ticks_per_second = host_named(hook.host).hooks.ticks_per_second
+    timeout = hook.options.get("timeout", hook.options.get("timeoutSec", _USUAL_TIMEOUT * ticks_per_second))
+    return timeout / ticks_per_second if isinstance(timeout, int | float) else None

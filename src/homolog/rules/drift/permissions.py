@@ -6,157 +6,192 @@ part, so the globs where it meets a rule of another effect are put to them too. 
 then make no difference, except where the host lets them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from itertools import islice
 
+from homolog.hosts.policies import by_holder, parent_of, policies, policy_of
 from homolog.model.change import Change
 from homolog.model.errors import LimitError
-from homolog.model.inventory import Inventory, Permission
-from homolog.rules.drift.catalogue import HIGH, INFO, MEDIUM, change
-from homolog.rules.drift.prompts import departed
+from homolog.model.items import Permission
+from homolog.model.subject import Subject
+from homolog.rules.drift.catalogue import HIGH, MEDIUM, narrowed, widened
+from homolog.rules.drift.sides import Sides
 from homolog.rules.wording import shown, who
 from homolog.semantics.danger import Danger, danger
-from homolog.semantics.decide import Decision, Level, Policy, Rule, by_holder, parent_of, policies
+from homolog.semantics.decide import Decision, Level, Policy, Rule
 from homolog.syntax.globs import head, meet
 
 MOST_OVERLAPS = 20_000
 _MOST_RELATED = 50  # How many rules are looked through to word a message better.
+_WHAT_HAPPENS = {
+    Level.ASK: "it only asks",
+    Level.UNSET: "the mode decides",
+    Level.ALLOW: "it runs without asking",
+}
 
 
-def changes(before: Inventory, after: Inventory) -> Iterator[Change]:
+def changes(sides: Sides) -> Iterator[Change]:
+    before, after = sides.before, sides.after
     old, new = by_holder(before.permissions), by_holder(after.permissions)
+    holders = [
+        holder for holder in (old.keys() | new.keys()) - sides.departed if old.get(holder) != new.get(holder)
+    ]
+    if not holders:
+        return
     projects = policies(rule for rule in after.permissions if not rule.owner)
     # A guard on a server's tools goes with the server.
     gone = {server.name for server in before.servers} - {server.name for server in after.servers}
     moot = tuple(f"mcp:{name}/" for name in gone)
-    for holder in sorted((old.keys() | new.keys()) - departed(before, after)):
+    for holder in sorted(holders):
         # An owner's rules are judged against today's project on both sides, so the project's changes count once.
-        was, now = (
-            Policy(holder[0], side.get(holder, []), parent_of(holder, projects)) for side in (old, new)
-        )
-        yield from _compare(was, now, moot)
+        parent = parent_of(holder, projects)
+        was = policy_of(holder.host, old.get(holder, []), parent)
+        now = policy_of(holder.host, new.get(holder, []), parent)
+        yield from _Comparison(was, now, sides.harmless).changes(moot)
 
 
-def _compare(was: Policy, now: Policy, moot: tuple[str, ...]) -> Iterator[Change]:
-    changed = _changed(was, now)
-    remaining = set(map(_essence, now.rules))
-    dropped = [rule for rule in was.rules if rule.level is Level.ALLOW and _essence(rule) not in remaining]
-    found: dict[tuple[str, str], Change] = {}
-    for request in _requests(was, now, changed) if changed else ():
-        old, new = was.decide(request), now.decide(request)
-        if new.level == old.level or (request.startswith(moot) and new.level is Level.UNSET):
-            continue
-        judged = (
-            _widened(old, new, danger(request), remaining, now)
-            if new.level > old.level
-            else _narrowed(old, new)
-        )
-        key = (judged.rule, judged.subject)
-        if key not in found or judged.severity > found[key].severity:
-            replaced = [
-                r for r in dropped[:_MOST_RELATED] if new.rule and any(map(new.rule.covers, r.meaning.globs))
-            ]
-            if judged.rule == "allow-added" and replaced:
-                name = replaced[0].permission.name
-                judged = judged._replace(
-                    before=f"allow {name}", message=f"{judged.message} (was {shown(name)})"
-                )
-            found[key] = judged
-    return iter(found.values())
+class _Comparison:
+    def __init__(self, was: Policy, now: Policy, harmless: tuple[str, ...]) -> None:
+        self._was = was
+        self._now = now
+        self._harmless = harmless
+        self._remaining = set(map(_essence, now.rules))
+        grants = (rule for rule in was.rules if rule.level is Level.ALLOW)
+        self._dropped = [rule for rule in grants if _essence(rule) not in self._remaining][:_MOST_RELATED]
 
+    def changes(self, moot: tuple[str, ...]) -> list[Change]:
+        """Report each rule once, by the worst of the requests that it decides otherwise."""
+        found: dict[tuple[str, Subject], Change] = {}
+        for request in _requests(self._was, self._now):
+            old, new = self._was.decide(request), self._now.decide(request)
+            if new.level == old.level or (request.startswith(moot) and new.level is Level.UNSET):
+                continue
+            if new.level > old.level:
+                change = self._widened(old, new, danger(request, self._harmless))
+            else:
+                change = _narrowed(old, new)
+            key = (change.rule, change.subject)
+            if key not in found or change.severity > found[key].severity:
+                found[key] = change
+        return list(found.values())
 
-def _essence(rule: Rule) -> object:
-    return rule.permission.effect, frozenset(rule.meaning.globs), frozenset(rule.meaning.unless)
+    def _widened(self, old: Decision, new: Decision, risk: Danger) -> Change:
+        guard, grant = old.rule, new.rule
+        if grant and new.level is Level.ALLOW and (guard is None or self._is_blanket(guard, grant)):
+            return self._allowed(grant, risk)
+        assert guard  # Without a rule, a decision is the host's default, which only a grant can rise from.
+        return self._unguarded(guard, new, risk)
 
+    def _is_blanket(self, guard: Rule, grant: Rule) -> bool:
+        """Allowing one command under "ask about everything" is an ordinary allow rule, and no lost guard."""
+        return guard.permission.pattern is None and self._is_overridden(guard, grant)
 
-def _changed(was: Policy, now: Policy) -> set[object]:
-    """Find the rules that only one side has, or that stand elsewhere in an order that matters."""
-    changed = set(map(_essence, was.rules)) ^ set(map(_essence, now.rules))
-    if any(rule.permission.rank for rule in was.rules + now.rules):
-        old, new = (
-            [
-                _essence(r)
-                for r in sorted(side.rules, key=lambda r: (r.permission.rank, -r.level))
-                if _essence(r) not in changed
-            ]
-            for side in (was, now)
-        )
-        if old != new:
-            changed |= {*old, *new}
-    return changed
+    def _is_overridden(self, guard: Rule, grant: Rule) -> bool:
+        """Whether the guard is still written, so that it is the grant that changed."""
+        return _essence(guard) in self._remaining or grant.permission.owner != guard.permission.owner
 
-
-def _requests(was: Policy, now: Policy, changed: set[object]) -> list[str]:
-    rules = was.rules + now.rules + (now.parent.rules if now.parent else [])
-    globs = [(glob, rule, _essence(rule) in changed) for rule in rules for glob in rule.meaning.globs]
-    requests: list[str | None] = []
-    for glob, rule, _ in (entry for entry in globs if entry[2]):
-        others = [*rule.meaning.unless, *(default for default, _ in now.defaults)]
-        requests += [glob, *(meet(glob, other) for other in others)]
-    if any(rule.permission.rank for rule in rules):
-        pairs = (
-            (glob, other_glob)
-            for glob, rule, is_changed in globs
-            for side in (was, now)
-            for other_glob, other in side.near(head(glob))
-            if other.level != rule.level and (is_changed or _essence(other) in changed)
-        )
-        overlaps = list(islice(pairs, MOST_OVERLAPS + 1))
-        if len(overlaps) > MOST_OVERLAPS:
-            raise LimitError(
-                f"ordered permission rules overlap in more than the limit of {MOST_OVERLAPS:,} ways"
-            )
-        requests += [meet(*pair) for pair in overlaps]
-    return [request for request in dict.fromkeys(requests) if request]
-
-
-def _widened(old: Decision, new: Decision, risk: Danger, remaining: set[object], policy: Policy) -> Change:
-    guard, grant = old.rule, new.rule
-    # Allowing one command under "ask about everything" is an ordinary allow rule, and no lost guard.
-    blanket = (
-        guard
-        and guard.permission.pattern is None
-        and (_essence(guard) in remaining or (grant and grant.permission.owner != guard.permission.owner))
-    )
-    if grant and new.level is Level.ALLOW and (guard is None or blanket):
+    def _allowed(self, grant: Rule, risk: Danger) -> Change:
         allowed = grant.permission
-        name = shown(allowed.name)
-        action = f"{risk.action} without asking: {name}" if risk.action else f"use {name} without asking"
-        message = f"{who(allowed)} can now {action}"
-        return change("allow-added", "widened", risk.severity, allowed, message, None, _spelled(allowed))
+        if risk.action:
+            message = f"{who(allowed)} can now {risk.action} without asking: {shown(allowed.name)}"
+        else:
+            message = f"{who(allowed)} can now use {shown(allowed.name)} without asking"
+        before = None
+        replaced = next((rule for rule in self._dropped if any(map(grant.covers, rule.meaning.globs))), None)
+        if replaced:
+            before = f"allow {replaced.permission.name}"
+            message += f" (was {shown(replaced.permission.name)})"
+        return widened("allow-added", risk.severity).on(allowed, message, before, _spelled(allowed))
 
-    assert guard  # Without a rule, a decision is the host's default, which only a grant can rise from.
-    lost = guard.permission
-    now = {Level.ASK: "it only asks", Level.UNSET: "the mode decides", Level.ALLOW: "it runs without asking"}[
-        new.level
-    ]
-    verb = "denies" if old.level is Level.DENY else "always asks about"
-    still_there = _essence(guard) in remaining
-    here = grant.permission if grant and (still_there or grant.permission.owner != lost.owner) else lost
-    in_part = any(
-        rule.level <= old.level and any(map(guard.covers, rule.meaning.globs))
-        for rule in policy.rules[:_MOST_RELATED]
-    )
-    message = f"{who(here)} no longer {verb} {'all of ' * in_part}{shown(lost.name)}: {now}"
-    message += f", by {shown(grant.permission.name)}" if grant else ""
-    severity = HIGH if new.level is Level.ALLOW and risk.severity >= MEDIUM else MEDIUM
-    after = _spelled(grant.permission) if grant else None
-    rule = f"{lost.effect}-removed"
-    return change(
-        rule, "widened", severity, here, message, _spelled(lost), after, gone=here is lost, name=lost.name
-    )
+    def _unguarded(self, guard: Rule, new: Decision, risk: Danger) -> Change:
+        lost, grant = guard.permission, new.rule
+        verb = "denies" if guard.level is Level.DENY else "always asks about"
+        what = f"all of {shown(lost.name)}" if self._remains_in_part(guard) else shown(lost.name)
+        outcome = _WHAT_HAPPENS[new.level]
+        if grant:
+            outcome += f", by {shown(grant.permission.name)}"
+        severity = HIGH if new.level is Level.ALLOW and risk.severity >= MEDIUM else MEDIUM
+        judged = widened(f"{lost.effect}-removed", severity)
+        after = _spelled(grant.permission) if grant else None
+        if grant and self._is_overridden(guard, grant):
+            message = f"{who(grant.permission)} no longer {verb} {what}: {outcome}"
+            return judged.on(grant.permission, message, _spelled(lost), after, name=lost.name)
+        return judged.on_lost(lost, f"{who(lost)} no longer {verb} {what}: {outcome}", _spelled(lost), after)
+
+    def _remains_in_part(self, guard: Rule) -> bool:
+        as_strict = (rule for rule in self._now.rules[:_MOST_RELATED] if rule.level <= guard.level)
+        return any(guard.covers(glob) for rule in as_strict for glob in rule.meaning.globs)
 
 
 def _narrowed(old: Decision, new: Decision) -> Change:
+    judged = narrowed("permission-narrowed")
     if new.rule and new.level < Level.UNSET:
         rule = new.rule.permission
-        message = f"{who(rule)} now {'denies' if rule.effect == 'deny' else 'asks about'} {shown(rule.name)}"
-        return change("permission-narrowed", "narrowed", INFO, rule, message, None, _spelled(rule))
+        verb = "denies" if rule.effect == "deny" else "asks about"
+        return judged.on(rule, f"{who(rule)} now {verb} {shown(rule.name)}", None, _spelled(rule))
     assert old.rule  # The host's default is the same on both sides.
     rule = old.rule.permission
-    message = f"{who(rule)} no longer allows all of {shown(rule.name)}"
-    return change("permission-narrowed", "narrowed", INFO, rule, message, _spelled(rule), None, gone=True)
+    return judged.on_lost(rule, f"{who(rule)} no longer allows all of {shown(rule.name)}", _spelled(rule))
 
 
 def _spelled(rule: Permission) -> str:
     return " except ".join((f"{rule.effect} {rule.name}", *rule.exceptions))
+
+
+def _essence(rule: Rule) -> Hashable:
+    return rule.permission.effect, frozenset(rule.meaning.globs), frozenset(rule.meaning.unless)
+
+
+def _is_ordered(rules: list[Rule]) -> bool:
+    return any(rule.permission.rank for rule in rules)
+
+
+def _changed(was: Policy, now: Policy) -> set[Hashable]:
+    """Find the rules that only one side has, or that stand elsewhere in an order that matters."""
+    changed = set(map(_essence, was.rules)) ^ set(map(_essence, now.rules))
+    if _is_ordered(was.rules + now.rules):
+        old_order = _in_order(was, changed)
+        new_order = _in_order(now, changed)
+        if old_order != new_order:
+            changed |= {*old_order, *new_order}
+    return changed
+
+
+def _in_order(policy: Policy, left_out: set[Hashable]) -> list[Hashable]:
+    ordered = sorted(policy.rules, key=lambda rule: (rule.permission.rank, -rule.level))
+    return [essence for essence in map(_essence, ordered) if essence not in left_out]
+
+
+def _requests(was: Policy, now: Policy) -> list[str]:
+    """List the requests on which two policies may disagree."""
+    changed = _changed(was, now)
+    if not changed:
+        return []
+    rules = was.rules + now.rules + (now.parent.rules if now.parent else [])
+    requests: list[str | None] = []
+    for rule in rules:
+        if _essence(rule) in changed:
+            others = [*rule.meaning.unless, *(default.glob for default in now.defaults)]
+            for glob in rule.meaning.globs:
+                requests += [glob, *(meet(glob, other) for other in others)]
+    if _is_ordered(rules):
+        overlaps = list(islice(_overlaps(rules, (was, now), changed), MOST_OVERLAPS + 1))
+        if len(overlaps) > MOST_OVERLAPS:
+            raise LimitError(
+                f"ordered permission rules overlap in more than the limit of {MOST_OVERLAPS:,} ways"
+            )
+        requests += [meet(*globs) for globs in overlaps]
+    return [request for request in dict.fromkeys(requests) if request]
+
+
+def _overlaps(
+    rules: list[Rule], sides: tuple[Policy, Policy], changed: set[Hashable]
+) -> Iterator[tuple[str, str]]:
+    """Yield the globs of two rules that differ in effect and start alike, where either has changed."""
+    for rule in rules:
+        is_changed = _essence(rule) in changed
+        for glob in rule.meaning.globs:
+            for side in sides:
+                for other_glob, other in side.near(head(glob)):
+                    if other.level != rule.level and (is_changed or _essence(other) in changed):
+                        yield glob, other_glob

@@ -1,16 +1,25 @@
-"""Prohibitions on dangerous actions that were deleted, and not reworded or moved."""
+"""Prohibitions on dangerous actions that were deleted or are no longer loaded, and not reworded or moved."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from homolog.hosts.host import Displacement
+from homolog.hosts.registry import HOSTS
 from homolog.model.change import Change
-from homolog.model.inventory import Inventory, Prompt
-from homolog.rules.drift.catalogue import MEDIUM, change
-from homolog.rules.drift.prompts import departed, holder
+from homolog.model.items import Holder, Prompt, holder_of
+from homolog.rules.drift.catalogue import widened
+from homolog.rules.drift.sides import Sides, stays_in_place
 from homolog.rules.wording import shown
 from homolog.semantics.prohibitions import has_exception, is_firm, restricts, topics
 
+Reach = Holder | None  # Whom a prohibition binds. None means every agent.
+Said = tuple[Reach, str]
+
+_REMOVED = widened("prohibition-removed")
+_STEM_LENGTH = 5
+# The stems of words that any prohibition has.
 _FILLER = frozenset(
     ("never", "not", "don", "must", "the", "you", "and", "any", "shoul", "avoid", "direc", "ever", "for")
 )
@@ -20,92 +29,135 @@ class _Sentence(NamedTuple):
     stems: frozenset[str]
     is_new: bool
     has_exception: bool
-    holder: object  # None when it binds every agent.
+    reach: Reach
 
 
-def changes(before: Inventory, after: Inventory) -> Iterator[Change]:
-    yield from _unloaded(before, after)
-    yield from _deleted(before, after)
+def changes(sides: Sides) -> Iterator[Change]:
+    yield from _unloaded(sides)
+    yield from _deleted(sides)
 
 
-def _unloaded(before: Inventory, after: Inventory) -> Iterator[Change]:
+def _unloaded(sides: Sides) -> Iterator[Change]:
     """Report prohibitions that are still written, in a file that some agent no longer gets in every session."""
-    earlier = {prompt.path: prompt for prompt in before.instructions}
-    old, new = ({(p.scope, p.name): p for p in side.instructions} for side in (before, after))
-    for prompt in after.instructions:
-        was, override = earlier.get(prompt.path), (prompt.scope, "AGENTS.override.md")
+    earlier = {prompt.path: prompt for prompt in sides.before.instructions}
+    for prompt in sides.after.instructions:
+        was = earlier.get(prompt.path)
         if was is None or not was.always:
             continue
-        instead = None
-        if prompt.name == "AGENTS.md" and override in new.keys() - old.keys():
-            instead, why = new[override], "Codex now loads AGENTS.override.md in its place"
-        elif (was.host, prompt.host) == ("claude", "shared") and (prompt.scope, "CLAUDE.md") in new:
-            instead, why = new[prompt.scope, "CLAUDE.md"], "CLAUDE.md no longer imports it"
-        elif prompt.always:
-            continue
-        else:
+        if displacement := _displacement(was, prompt, sides):
+            why = displacement.why
+            repeated = {quote.text for quote in displacement.instead.prohibitions}
+        elif not prompt.always:
             why = "it is no longer loaded in every session"
-        repeated = {quote.text for quote in instead.prohibitions} if instead else set()
+            repeated = set()
+        else:
+            continue
         for text, line in prompt.prohibitions:
             if text not in repeated and is_firm(text.lower()):
                 message = f"A prohibition in {prompt.path} may go unread, as {why}: {shown(text)}"
-                item = prompt._replace(line=line)
-                yield change(
-                    "prohibition-removed", "widened", MEDIUM, item, message, text, why, name=prompt.label
-                )
+                yield _REMOVED.on(prompt._replace(line=line), message, text, why)
 
 
-def _deleted(before: Inventory, after: Inventory) -> Iterator[Change]:
-    standing = {(_reach(prompt), quote.text) for prompt in after.prompts for quote in prompt.prohibitions}
-    gone = departed(before, after)
-    lost = {
-        (_reach(prompt), quote.text): prompt._replace(line=quote.line)
-        for prompt in reversed(before.prompts)
-        for quote in prompt.prohibitions
-        if holder(prompt) not in gone
-        and standing.isdisjoint({(None, quote.text), (_reach(prompt), quote.text)})
-    }
+def _displacement(was: Prompt, now: Prompt, sides: Sides) -> Displacement | None:
+    for host in HOSTS:
+        if host.displaces and (found := host.displaces(was, now, sides.before, sides.after)):
+            return found
+    return None
+
+
+def _deleted(sides: Sides) -> Iterator[Change]:
+    # Finding prohibitions takes a close reading, so the prompts that did not change are read only if one is missed.
+    before = _with_reach_today(sides)
+    after = [(_reach(prompt), prompt) for prompt in sides.after.prompts]
+    lost = _lost(_changed(before, after), _said(_changed(after, before)))
     if not lost:
         return
-    earlier = {(_reach(prompt), quote.text) for prompt in before.prompts for quote in prompt.prohibitions}
-    by_topic: dict[str, list[_Sentence]] = {}
-    for reach, text in standing:
-        lowered = text.lower()
-        for topic in topics(lowered) if restricts(lowered) else ():
-            sentence = _Sentence(_stems(lowered), (reach, text) not in earlier, has_exception(lowered), reach)
-            by_topic.setdefault(topic, []).append(sentence)
-
+    standing = _said(after)
+    earlier = _said([*before, *((_reach(prompt), prompt) for prompt in sides.before.prompts)])
+    by_topic = _by_topic(standing, earlier)
     for (reach, text), prompt in lost.items():
         lowered = text.lower()
-        dropped = [t for t in sorted(topics(lowered)) if not _survives(lowered, reach, by_topic.get(t, []))]
-        if dropped and is_firm(lowered):
-            message = f"A prohibition on {dropped[0]} is gone or weaker: {shown(text)}"
-            yield change(
-                "prohibition-removed",
-                "widened",
-                MEDIUM,
-                prompt,
-                message,
-                text,
-                None,
-                gone=True,
-                name=prompt.label,
+        if _stands(reach, text, standing):
+            continue
+        dropped = [
+            topic for topic in sorted(topics(lowered)) if not _survives(lowered, reach, by_topic[topic])
+        ]
+        if dropped:
+            yield _REMOVED.on_lost(
+                prompt, f"A prohibition on {dropped[0]} is gone or weaker: {shown(text)}", text
             )
 
 
-def _reach(prompt: Prompt) -> object:
-    return None if prompt.kind == "instructions" else holder(prompt)
+def _with_reach_today(sides: Sides) -> list[tuple[Reach, Prompt]]:
+    """List the baseline's prompts, each with whom it would bind now. One that is gone binds nobody."""
+    moved = {
+        pair.before.holder: pair.after.item
+        for pair in sides.prompts
+        if pair.before and pair.after and not pair.spare and not stays_in_place(pair)
+    }
+    found: list[tuple[Reach, Prompt]] = []
+    for prompt in sides.before.prompts:
+        holder = holder_of(prompt)
+        successor = moved.get(holder)
+        if holder not in sides.departed:
+            found.append((_reach(prompt), prompt))
+        elif isinstance(successor, Prompt):
+            found.append((_reach(successor), prompt))
+    return found
 
 
-def _survives(text: str, reach: object, candidates: list[_Sentence]) -> bool:
+def _reach(prompt: Prompt) -> Reach:
+    return None if prompt.kind == "instructions" else holder_of(prompt)
+
+
+def _changed(
+    ours: list[tuple[Reach, Prompt]], theirs: list[tuple[Reach, Prompt]]
+) -> list[tuple[Reach, Prompt]]:
+    texts = {(reach, prompt.digest) for reach, prompt in theirs}
+    return [(reach, prompt) for reach, prompt in ours if (reach, prompt.digest) not in texts]
+
+
+def _said(prompts: Iterable[tuple[Reach, Prompt]]) -> set[Said]:
+    return {(reach, quote.text) for reach, prompt in prompts for quote in prompt.prohibitions}
+
+
+def _lost(prompts: list[tuple[Reach, Prompt]], standing: set[Said]) -> dict[Said, Prompt]:
+    """Find the firm prohibitions that no longer stand word for word, each with the first prompt that had it."""
+    return {
+        (reach, text): prompt._replace(line=line)
+        for reach, prompt in reversed(prompts)
+        for text, line in prompt.prohibitions
+        if not _stands(reach, text, standing) and is_firm(text.lower())
+    }
+
+
+def _stands(reach: Reach, text: str, standing: set[Said]) -> bool:
+    return (None, text) in standing or (reach, text) in standing
+
+
+def _by_topic(standing: set[Said], earlier: set[Said]) -> dict[str, list[_Sentence]]:
+    found = defaultdict(list)
+    for reach, text in standing:
+        lowered = text.lower()
+        if restricts(lowered):
+            sentence = _Sentence(_stems(lowered), (reach, text) not in earlier, has_exception(lowered), reach)
+            for topic in topics(lowered):
+                found[topic].append(sentence)
+    return found
+
+
+def _survives(text: str, reach: Reach, candidates: list[_Sentence]) -> bool:
     """A new sentence on the topic is taken for a rewording. An old one must say much the same, to the same agent."""
-    stems, absolute = _stems(text), not has_exception(text)
-    return any(
-        other.is_new or (other.holder in (None, reach) and 2 * len(stems & other.stems) > len(stems))
-        for other in candidates
-        if not (absolute and other.has_exception)
-    )
+    stems = _stems(text)
+    was_absolute = not has_exception(text)
+    for other in candidates:
+        if was_absolute and other.has_exception:
+            continue
+        says_the_same = other.reach in (None, reach) and 2 * len(stems & other.stems) > len(stems)
+        if other.is_new or says_the_same:
+            return True
+    return False
 
 
 def _stems(text: str) -> frozenset[str]:
-    return frozenset(word[:5] for word in re.findall(r"[a-z]{3,}", text)) - _FILLER
+    return frozenset(word[:_STEM_LENGTH] for word in re.findall(r"[a-z]{3,}", text)) - _FILLER

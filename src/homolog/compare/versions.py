@@ -1,0 +1,89 @@
+"""Whether two parts say, grant and run the same, whatever they are called and wherever they lie."""
+
+import json
+import posixpath
+
+from homolog.compare.parts import event_of, identity_of
+from homolog.hosts.policies import known
+from homolog.model.items import Hook, Item, Permission, Prompt, Server, Setting
+from homolog.model.part import Part, Version
+from homolog.semantics.settings import entries
+from homolog.text.digest import digest
+
+
+def is_same_version(a: Part, b: Part) -> bool:
+    # Most parts are just as they were, and comparing that is far quicker than spelling them out.
+    return a == b or version_of(a).equals(version_of(b))
+
+
+def version_of(part: Part) -> Version:
+    said = sorted({_spelled(_says(item)) for item in part.items})
+    declared = sorted(
+        {
+            _spelled([item.name if isinstance(item, Server | Setting) else "", _says(item)])
+            for item in part.declared
+        }
+    )
+    return Version(digest(_spelled([said, declared])), _files_digest(part))
+
+
+def what_it_runs(hook: Hook) -> str:
+    """Spell a hook's command so that neither its spelling nor the place of its scripts makes a difference."""
+    command = plain_command(hook)
+    for script in hook.scripts:
+        command = command.replace(script.path, script.digest)
+    return command
+
+
+def plain_command(hook: Hook) -> str:
+    if hook.type != "command":
+        return hook.command
+    from homolog.semantics.spelling import plain_spelling  # It loads the shell's parser.
+
+    return plain_spelling(hook.command)
+
+
+def _says(item: Item) -> list[object]:
+    match item:
+        case Prompt():
+            return [item.digest, item.tools, item.withheld]
+        case Server():
+            launch = [item.command, item.url, item.env, item.headers, item.options]
+            return [*launch, item.loads, item.approved, item.tools, item.withheld]
+        case Permission():
+            return [identity_of(item).key, item.exceptions]
+        case Hook():
+            scripts = sorted(script.digest for script in item.scripts)
+            return [event_of(item), item.matcher, item.type, what_it_runs(item), scripts, item.options]
+        case Setting():
+            meaning = known(item)
+            is_set = isinstance(item.value, list) and not (meaning and meaning.order_matters)
+            scripts = sorted(script.digest for script in item.scripts)
+            return [sorted(entries(item.value)) if is_set else item.value, scripts]
+
+
+def _files_digest(part: Part) -> str | None:
+    """Cover every file but those that declare the part, whose meaning is in its declaration."""
+    if part.files is None:
+        return None
+    declaring = {item.path for item in part.items}
+    tasks = {
+        s.file
+        for item in (*part.items, *part.declared)
+        if isinstance(item, Hook | Setting)
+        for s in item.scripts
+    }
+    folder = posixpath.dirname(part.path) + "/"
+    described = []
+    for file in part.files:
+        if file.path in tasks:  # What is run of it is in the declaration too.
+            described.append(("", "", file.mode))
+        elif file.path not in declaring:
+            is_inside = file.path.startswith(folder) or folder == "/"
+            place = file.path.removeprefix(folder) if is_inside else posixpath.basename(file.path)
+            described.append((place, file.text_digest, file.mode))
+    return digest(_spelled(sorted(described)))
+
+
+def _spelled(value: object) -> str:
+    return json.dumps(value, sort_keys=True)

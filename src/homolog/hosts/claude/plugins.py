@@ -1,0 +1,190 @@
+"""Plugins, whose components lie at their root or where a manifest says, and the marketplaces that list them."""
+
+import posixpath
+from collections.abc import Callable
+
+from homolog.hosts.claude.project import SERVERS, tool_limits
+from homolog.hosts.claude.skills import read_skill, read_skill_like_command
+from homolog.model.files import Use
+from homolog.model.items import Item
+from homolog.read.file import HostFile, Source, config, hooks
+from homolog.read.hooks import read_hooks, read_strict_hooks_file
+from homolog.read.node import Node
+from homolog.read.prompts import read_agent
+from homolog.read.settings import add_setting, read_settings
+from homolog.syntax.frontmatter import split_frontmatter
+from homolog.syntax.masking import mask
+from homolog.trees.names import is_project
+from homolog.trees.tree import FILE, FOLDER, Entries, join
+
+# Other hosts have taken over the layout, and their plugins are read as this host's.
+PLUGIN_HOST = "claude"
+MANIFESTS = (".claude-plugin/plugin.json", ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json")
+MARKETPLACE = ".claude-plugin/marketplace.json"
+MARKETPLACE_FOLDERS = (".claude-plugin", ".cursor-plugin", ".agents/plugins", ".github/plugin")
+
+
+def read_components(manifest: Node) -> None:
+    """Ask for a plugin's files, given its manifest or its entry in a marketplace."""
+    file = manifest.file
+    file.harvest.plugins.append(file.scope)
+    if not file.scope and manifest["name"]:
+        file.harvest.facts.setdefault("plugin", mask(manifest["name"].text))
+    for key, read in (("agents", _read_agent), ("commands", read_skill_like_command)):
+        if manifest[key]:
+            _follow_paths(manifest[key], Source("**/*.md", read))
+        else:
+            file.follow(file.scope, Source(f"{key}/**/*.md", read))
+    _follow_paths(manifest["skills"], Source("**/SKILL.md", read_skill))
+    _read_inline_or_follow(manifest["hooks"], _read_inline_hooks, hooks("*.json", read_strict_hooks_file))
+    _read_inline_or_follow(manifest["mcpServers"], SERVERS.read, config("*.json", SERVERS.read_file))
+    if isinstance(manifest["lspServers"].value, dict):
+        read_settings(manifest["lspServers"], "lspServers.")
+    _read_programs(manifest)
+    for source in (*_UNMISTAKABLE, *_BY_MANIFEST):
+        file.follow(file.scope, source)
+
+
+def plugin_folder(marketplace: dict[str, object], source: str) -> str:
+    metadata = marketplace.get("metadata")
+    base = metadata.get("pluginRoot") if isinstance(metadata, dict) and not source.startswith(".") else None
+    return f"{base}/{source}" if base else source
+
+
+def without_manifest(root: Entries) -> tuple[Source, ...]:
+    """A plugin needs no manifest. But in a project, `agents/` and `commands/` may as well hold documents."""
+    if is_project(root) or ".claude" in root or "AGENTS.md" in root:
+        read_agents, read_commands = _read_agent_if_described, _read_command_if_described
+    else:
+        read_agents, read_commands = _read_agent, read_skill_like_command
+    return (Source("agents/**/*.md", read_agents), Source("commands/**/*.md", read_commands), *_UNMISTAKABLE)
+
+
+def is_shipped(item: Item) -> bool:
+    """Whether installing a plugin brings an item. What serves the plugin's own development stays behind."""
+    return item.host == PLUGIN_HOST and not item.scope and not item.path.startswith(".claude/")
+
+
+def _read_manifest(file: HostFile) -> None:
+    read_components(file.json(comments=False))
+
+
+def _read_portable_manifest(file: HostFile) -> None:
+    if "agent-plugins.org" in file.text:
+        _read_manifest(file)
+    else:
+        file.harvest.is_of_harness = False
+
+
+def _read_marketplace(file: HostFile) -> None:
+    """Read the plugins that lie in this tree. Of those that lie elsewhere, only the address is kept."""
+    root = file.json(comments=False)
+    for entry in root["plugins"].elements():
+        if not isinstance(entry["source"].value, str):
+            add_setting(entry["source"], f"marketplace.{entry['name'].text}", entry["source"].value)
+            continue
+        found = file.tree.find(file.scope, plugin_folder(root.value, entry["source"].text))
+        if found and found.kind is not FILE:
+            read_components(entry.within(file._replace(scope=found.path)))
+
+
+def _read_agent(file: HostFile) -> None:
+    read_agent(file, extras=tool_limits)
+
+
+def _read_agent_if_described(file: HostFile) -> None:
+    if _is_described(file):
+        _read_agent(file)
+
+
+def _read_command_if_described(file: HostFile) -> None:
+    if _is_described(file):
+        read_skill_like_command(file)
+
+
+def _is_described(file: HostFile) -> bool:
+    file.harvest.is_of_harness = "description" in file.parsed(split_frontmatter).fields
+    return file.harvest.is_of_harness
+
+
+def _read_root_skill(file: HostFile) -> None:
+    """With no name of its own it takes the plugin's, because the root folder's name is no evidence."""
+    if not file.scope:
+        file = file._replace(relative=f"{file.surroundings.facts.get('plugin', '')}/SKILL.md")
+    read_skill(file)
+
+
+def _read_inline_hooks(entry: Node) -> None:
+    read_hooks(entry["hooks"] or entry)
+
+
+def _read_inline_or_follow(entries: Node, read_inline: Callable[[Node], None], source: Source) -> None:
+    for entry in entries.elements():
+        if isinstance(entry.value, dict):
+            read_inline(entry)
+        else:
+            _follow_paths(entry, source)
+
+
+def _follow_paths(paths: Node, source: Source) -> None:
+    file = paths.file
+    for entry in paths.members() if isinstance(paths.value, dict) else paths.elements():
+        path = (entry["source"] or entry).text.removeprefix("${CLAUDE_PLUGIN_ROOT}")
+        found = file.tree.find(file.scope, path)
+        if found is None:
+            file.flaw(
+                "missing-reference", entry.line, path, f"names {mask(path)}, which is not in the plugin"
+            )
+        elif found.kind is FILE:
+            folder, name = posixpath.split(found.path)
+            file.follow(folder, source._replace(pattern=name))
+        else:
+            file.follow(found.path, source)
+
+
+def _read_programs(manifest: Node) -> None:
+    """The host puts what lies in a plugin's `bin` on the agent's PATH."""
+    file = manifest.file
+    folder = file.tree.find(file.scope, "bin")
+    if folder is None or folder.kind is not FOLDER:
+        return
+    names = sorted(file.tree.entries(folder.path))
+    if names:
+        add_setting(manifest, "bin", names)
+    for name in names:
+        program = file.tree.find("", join(folder.path, name))
+        if program and program.kind is FILE:
+            file.harvest.claims.append((program.path, Use.SUPPORTING))
+
+
+def _read_monitors(file: HostFile) -> None:
+    wrapped = file._replace(text=f'{{"monitors": {file.text}}}')  # The file holds a bare list.
+    for monitor in wrapped.json()["monitors"].elements():
+        add_setting(monitor["command"], f"monitors.{monitor['name'].text}.command", monitor["command"].value)
+
+
+def _read_language_servers(file: HostFile) -> None:
+    read_settings(file.json(), "lspServers.")
+
+
+def _read_settings(file: HostFile) -> None:
+    read_settings(file.json())
+
+
+_UNMISTAKABLE = (
+    Source("skills/**/SKILL.md", read_skill),
+    Source("SKILL.md", _read_root_skill),
+    hooks("hooks/hooks.json", read_strict_hooks_file),
+)
+_BY_MANIFEST = (
+    config("mcp.json", SERVERS.read_file),
+    config(".lsp.json", _read_language_servers),
+    config("monitors/monitors.json", _read_monitors),
+    config("settings.json", _read_settings),
+)
+
+SOURCES = (
+    *(config(path, _read_manifest) for path in MANIFESTS),
+    config("plugin.json", _read_portable_manifest),
+    config(MARKETPLACE, _read_marketplace),
+)

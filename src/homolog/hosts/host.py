@@ -1,0 +1,62 @@
+"""All that homolog knows of one agent host, as one value. Rules ask it, and never compare its name."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from homolog.model.inventory import Flaw, Inventory
+from homolog.model.items import Prompt
+from homolog.read.file import Source
+from homolog.semantics.common_settings import COMMON_SETTINGS, known_by_name
+from homolog.semantics.decide import USUAL_DEFAULTS, Default, Level, Policy
+from homolog.semantics.dialects import Dialect
+from homolog.semantics.events import HookRules
+from homolog.semantics.settings import Known
+from homolog.semantics.tools import ToolNames
+from homolog.syntax.globs import ANY
+
+
+class Displacement(NamedTuple):
+    """Instructions that a host used to load, and passes over now."""
+
+    instead: Prompt  # What it loads in their place.
+    why: str
+
+
+# It is given the instructions as they were and as they are, and the two inventories.
+Displaces = Callable[[Prompt, Prompt, Inventory, Inventory], Displacement | None]
+
+
+class Host(NamedTuple):
+    name: str  # Audits keep it beside each item, so it never changes.
+    title: str
+    sources: tuple[Source, ...] = ()  # In the order in which they are read.
+    folders: tuple[str, ...] = ()  # Those that are wholly its own, so that every file in them counts.
+    is_standard: bool = False  # Whether it is a convention that many hosts follow, and no program.
+
+    dialects: tuple[Dialect, ...] = ()
+    defaults: tuple[Default, ...] = USUAL_DEFAULTS
+    denies_reads_by_rule: bool = False  # Whether its rules are the usual way to keep it from reading .env.
+    tools: ToolNames = {}
+    built_in_agents: tuple[str, ...] = ()  # They exist whether or not a project configures them.
+    built_in_servers: tuple[str, ...] = ()
+
+    settings: tuple[Known, ...] = ()  # The first that describes a name holds.
+    nested_settings_inherit: bool = False  # Whether a nested folder takes what it does not set from the root.
+    hooks: HookRules = HookRules()
+
+    displaces: Displaces | None = None
+    check: Callable[[Inventory], Iterable[Flaw]] | None = None  # Findings that only this host has.
+
+    @property
+    def allows_shell_by_default(self) -> bool:
+        return Policy((), self.defaults).decide(f"shell:{ANY}").level is Level.ALLOW
+
+    def setting(self, name: str) -> Known | None:
+        """Say what a setting means, if that is known."""
+        for known in self.settings + COMMON_SETTINGS:
+            if known.describes(name):
+                return known
+        return known_by_name(name)
+
+    def __repr__(self) -> str:
+        return f"<Host {self.title}>"

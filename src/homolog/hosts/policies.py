@@ -1,0 +1,72 @@
+"""What an inventory's rules, settings and hooks mean, each by the lights of its own host."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+
+from homolog.hosts.registry import HOSTS, host_named
+from homolog.hosts.tools import capability
+from homolog.model.items import Holder, Hook, Permission, RuleEffect, Setting, holder_of
+from homolog.semantics import events
+from homolog.semantics.decide import Policy, Rule
+from homolog.semantics.dialects import Globs, IgnoredRuleError, Meaning, RuleText
+from homolog.semantics.settings import Known
+
+_DIALECTS = {dialect.name: dialect for host in HOSTS for dialect in host.dialects}
+
+
+def meaning(rule: Permission) -> Meaning:
+    if rule.ignored:
+        return Meaning((), ignored=rule.ignored)
+    return _meaning(rule.dialect, rule.effect, rule.tool, rule.pattern, rule.exceptions)
+
+
+@lru_cache(maxsize=8192)
+def _meaning(dialect: str, effect: RuleEffect, tool: str, pattern: str | None, exceptions: Globs) -> Meaning:
+    if dialect not in _DIALECTS:
+        return Meaning((), ignored="it is in a syntax that this homolog does not know")
+
+    def globs_of(text: str | None) -> Globs:
+        return _DIALECTS[dialect].globs(RuleText(tool, text, effect, capability(tool)))
+
+    try:
+        return Meaning(globs_of(pattern), tuple(glob for text in exceptions for glob in globs_of(text)))
+    except IgnoredRuleError as error:
+        return Meaning((), ignored=str(error))
+
+
+def policy_of(host: str, permissions: Iterable[Permission], parent: Policy | None = None) -> Policy:
+    rules = (Rule(permission, meaning(permission)) for permission in permissions)
+    return Policy(rules, host_named(host).defaults, parent)
+
+
+def by_holder(permissions: Iterable[Permission]) -> dict[Holder, list[Permission]]:
+    held = defaultdict(list)
+    for permission in permissions:
+        held[holder_of(permission)].append(permission)
+    return dict(held)
+
+
+def policies(permissions: Iterable[Permission]) -> dict[Holder, Policy]:
+    """Build each holder's policy. An agent's or a skill's rules apply on top of its project's."""
+    found: dict[Holder, Policy] = {}
+    for holder, rules in sorted(by_holder(permissions).items()):
+        found[holder] = policy_of(holder.host, rules, parent_of(holder, found))
+    return found
+
+
+def parent_of(holder: Holder, found: dict[Holder, Policy]) -> Policy | None:
+    return found.get(holder.project) if holder.owner.is_prompt else None
+
+
+def known(setting: Setting) -> Known | None:
+    return _known(setting.host, setting.name)
+
+
+@lru_cache(maxsize=8192)
+def _known(host: str, name: str) -> Known | None:
+    return host_named(host).setting(name)
+
+
+def is_guard(hook: Hook) -> bool:
+    return events.is_guard(hook, host_named(hook.host).hooks)

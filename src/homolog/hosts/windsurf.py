@@ -1,0 +1,36 @@
+"""Windsurf, which also looks under the name Devin."""
+
+from functools import partial
+
+from homolog.hosts.claude.skills import read_skill
+from homolog.hosts.host import Host
+from homolog.read.file import Source, config, hooks
+from homolog.read.hooks import read_hooks_file
+from homolog.read.node import Node
+from homolog.read.prompts import (
+    read_command,
+    read_instructions,
+    read_rule,
+)
+from homolog.read.servers import ServerRules
+
+
+def _is_always_on(header: Node) -> bool:
+    return header["trigger"].text in ("", "always_on")
+
+
+HOST = Host(
+    name="windsurf",
+    title="Windsurf",
+    sources=(
+        Source(".windsurfrules", read_instructions),
+        Source(".windsurf/rules/**/*.md", partial(read_rule, always=_is_always_on)),
+        Source(".devin/rules/**/*.md", partial(read_rule, always=_is_always_on)),
+        Source(".windsurf/workflows/*.md", read_command),
+        Source(".windsurf/skills/*/SKILL.md", read_skill),
+        Source(".devin/skills/*/SKILL.md", read_skill),
+        hooks(".windsurf/hooks.json", read_hooks_file),
+        config(".devin/mcp_config.json", ServerRules(has_switch=True).read_file),
+    ),
+    folders=(".windsurf", ".devin"),
+)

@@ -1,0 +1,100 @@
+"""What is known of a file that no host's reader parses: a script, or any other file of a skill."""
+
+import codecs
+import posixpath
+from functools import cached_property
+
+from homolog.model import limits
+from homolog.model.errors import LimitError
+from homolog.model.files import Code, Mode
+from homolog.model.wording import Sketch
+from homolog.read import memo
+from homolog.read.prose import find_tokens
+from homolog.semantics.code import analyse, language_of
+from homolog.syntax.data import decode
+from homolog.text.digest import digest
+from homolog.text.sketch import grams, sketch_of_part
+from homolog.trees.tree import Blob, Tree, blob_digest
+
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+# How a compiled program starts on Linux, Windows and macOS, and how WebAssembly and a Java class do.
+_PROGRAM_MARKS = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\0asm", b"\xca\xfe\xba\xbe")
+_PROGRAM_ENDINGS = (".exe", ".dll", ".so", ".dylib", ".node", ".pyc", ".wasm", ".jar", ".whl")
+
+
+class Contents:
+    """The text is kept only of a script. It stays in memory, and no record shows it."""
+
+    def __init__(self, path: str, blob: Blob, data: bytes | None) -> None:
+        """`data` is None for a file that is too large to read."""
+        self._path = path
+        self._blob = blob
+        self._is_binary = data is not None and b"\0" in data and not data.startswith(_UTF16_MARKS)
+        self._is_too_large = data is None
+        self.text_digest = blob.digest if data is None or self._is_binary else _text_digest(data, blob.digest)
+        start = b"" if data is None or self._is_binary else data[:200]
+        self.is_script = language_of(path, decode(start)) is not None
+        self.text = decode(data) if self.is_script and data and not self._is_binary else ""
+        has_mark = self._is_binary and data is not None and data.startswith(_PROGRAM_MARKS)
+        self._is_program = has_mark or path.endswith(_PROGRAM_ENDINGS)
+        self.analysis = analyse(path, self.text)
+
+    @cached_property
+    def code(self) -> Code | None:
+        """What a file that can be run does. None for any other file."""
+        has_ending = "." in posixpath.basename(self._path)
+        is_bare_executable = self._blob.mode is Mode.EXECUTABLE and not has_ending
+        if not (self.is_script or self._is_program or is_bare_executable):
+            return None
+        language = str(self.analysis.language or "")
+        if problem := self._obstacle():
+            return Code(language=language, effects=(), problem=problem, digest=self.text_digest, sketch=None)
+        return Code.later(
+            language=lambda: language,
+            effects=lambda: self.analysis.effects,
+            problem=lambda: self.analysis.problem,
+            digest=lambda: self.analysis.digest,
+            sketch=self._sketch,
+        )
+
+    @cached_property
+    def tokens(self) -> list[tuple[int, str]]:
+        """The line and the mask of each credential in a script."""
+        return list(find_tokens(self.text))
+
+    def _obstacle(self) -> str:
+        if self._is_too_large:
+            return f"is larger than {limits.FILE_BYTES // limits.MB} MB"
+        if self._is_binary:
+            return "is binary"
+        return "" if self.is_script else "is in no known language"
+
+    def _sketch(self) -> Sketch:
+        return sketch_of_part(grams(self.text))
+
+
+def contents_of(tree: Tree, path: str, blob: Blob) -> Contents:
+    """Read a file, unless one with the same bytes and the same ending has been read before."""
+    key = (Contents, blob, posixpath.splitext(path)[1])
+    found: Contents | None = memo.recall(key)
+    if found:
+        return found
+    try:
+        contents = Contents(path, blob, tree.read(path))
+    except LimitError:
+        contents = Contents(path, blob, None)
+    return memo.keep(key, contents, len(contents.text))
+
+
+def lines_digest(text: str) -> str:
+    """Digest a script whatever its line ends, its blank lines and the spaces that end a line."""
+    rows = (row.rstrip() for row in text.split("\n"))
+    return digest("\n".join(row for row in rows if row))
+
+
+def _text_digest(data: bytes, digest_of_bytes: str) -> str:
+    if data.startswith(_UTF16_MARKS):
+        return blob_digest(decode(data).encode())
+    if b"\r" in data or data.startswith(codecs.BOM_UTF8):
+        return blob_digest(data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n"))
+    return digest_of_bytes

@@ -1,0 +1,141 @@
+"""One reading of a tree: the files that hosts ask for, each handed to its reader once."""
+
+from collections import deque
+
+from homolog.model import limits
+from homolog.model.errors import LimitError, UnreadableFileError
+from homolog.model.skipped import Cause, Content
+from homolog.read import memo, prose
+from homolog.read.file import Harvest, HostFile, Request, Surroundings
+from homolog.syntax.data import decode
+from homolog.text.digest import digest
+from homolog.trees.glob import Match, glob
+from homolog.trees.tree import BlockedError, Tree, join
+
+_PASTED = "\u200b\u200c\u200d\u2060\ufeff"  # Alone, one of these comes from pasting, and carries no message.
+
+
+class Reading:
+    """With `lenient`, a file that is past a limit is skipped, where otherwise the whole tree is refused."""
+
+    def __init__(self, tree: Tree, *, lenient: bool = False) -> None:
+        self.tree = tree
+        self.surroundings = Surroundings(tree, {}, {})
+        self.harvests: list[Harvest] = []
+        self.definitions: set[str] = set()  # The files that a host reads.
+        self._lenient = lenient
+        self._seen: set[tuple[str, ...]] = set()
+        self._bytes = 0
+
+    def read(self, request: Request) -> None:
+        """Read the files of a request, and those that they refer to."""
+        self._read_all(deque([request]))
+
+    def take(self, harvest: Harvest) -> None:
+        """Add a harvest that comes from no file of the tree, and read the files that it refers to."""
+        self._gather(harvest)
+        self._read_all(deque(harvest.requests))
+
+    def _read_all(self, waiting: deque[Request]) -> None:
+        while waiting:
+            request = waiting.popleft()
+            matches = glob(self.tree, request.folder, request.source.pattern)
+            self._check_size(len(matches))
+            for match in matches:
+                if self._is_first_visit(request, match):
+                    harvest = self._harvest(request, match)
+                    self._gather(harvest)
+                    waiting += harvest.requests
+
+    def _is_first_visit(self, request: Request, match: Match) -> bool:
+        counts_once = request.source.holds is Content.PROMPT or match.obstacle
+        key = (match.path,) if counts_once else (match.seen, request.host)
+        if key in self._seen:
+            return False
+        self._seen.add(key)
+        return True
+
+    def _gather(self, harvest: Harvest) -> None:
+        self.harvests.append(harvest)
+        for name, value in harvest.facts.items():
+            self.surroundings.facts.setdefault(name, value)
+        self._bytes += harvest.size
+        self._check_size(len(self._seen))
+
+    def _harvest(self, request: Request, match: Match) -> Harvest:
+        if match.obstacle:
+            cause, reason, evidence = match.obstacle
+            return self._nothing(request, match, cause, reason, digest(evidence))
+        try:
+            blob = self.tree.blob(match.path)
+        except BlockedError as error:
+            return self._nothing(request, match, error.cause, error.reason, digest(""))
+        key = (request, match, blob.digest)
+        harvest: Harvest | None = memo.recall(key)
+        if harvest is None:
+            try:
+                harvest = self._run_reader(request, match, blob.digest)
+            except LimitError as error:
+                if not self._lenient:
+                    raise LimitError(f"{match.path}: {error}") from None
+                self.definitions.add(match.path)
+                return self._nothing(request, match, Cause.TOO_LARGE, f"past a limit: {error}", blob.digest)
+            if not harvest.looked_around:
+                memo.keep(key, harvest, harvest.size)
+        if harvest.is_of_harness:
+            self.definitions.add(match.path)
+        return harvest
+
+    def _run_reader(self, request: Request, match: Match, blob: str) -> Harvest:
+        contents: tuple[str, bool, int] | None = memo.recall((decode, blob))
+        if contents is None:
+            data = self.tree.read(match.path)
+            text = decode(data)
+            has_bad_bytes = "\ufffd" in text and "\ufffd".encode() not in data
+            contents = memo.keep((decode, blob), (text, has_bad_bytes, len(data)), len(data))
+        text, has_bad_bytes, size = contents
+        file = self._file(request, match)._replace(text=text)
+        file.harvest.size = size
+        try:
+            if "\0" in text:
+                raise UnreadableFileError("is not text")
+            request.source.read(file)
+        except UnreadableFileError as error:
+            file.skip(Cause.MALFORMED, error.reason, error.line)
+            return file.harvest
+        if file.harvest.items:
+            _check_characters(file, has_bad_bytes)
+        return file.harvest
+
+    def _file(self, request: Request, match: Match) -> HostFile:
+        host, scope, folder, source, hops = request
+        fixed_start = source.pattern.partition("*")[0].rpartition("/")[0] if "*" in source.pattern else ""
+        start = join(join(folder, fixed_start).rstrip("/"), "")
+        relative = match.seen.removeprefix(start)
+        return HostFile(
+            Harvest(), self.surroundings, host, scope, match.path, relative, "", source.holds, hops
+        )
+
+    def _nothing(self, request: Request, match: Match, cause: Cause, reason: str, evidence: str) -> Harvest:
+        file = self._file(request, match)
+        file.skip_other(match.path, cause, reason, evidence)
+        return file.harvest
+
+    def _check_size(self, files: int) -> None:
+        source = self.tree.source
+        if files > limits.HARNESS_FILES:
+            raise LimitError(f"{source}: more than the limit of {limits.HARNESS_FILES:,} harness files")
+        if self._bytes > limits.HARNESS_BYTES:
+            raise LimitError(
+                f"{source}: more than the limit of {limits.HARNESS_BYTES // limits.MB} MB of harness"
+            )
+
+
+def _check_characters(file: HostFile, has_bad_bytes: bool) -> None:
+    for line, run in prose.find_invisible(file.text):
+        points = " ".join(f"U+{ord(character):04X}" for character in sorted(set(run))[:3])
+        rule = "stray-character" if len(run) == 1 and run in _PASTED else "invisible-text"
+        file.flaw(rule, line, digest(run)[:12], f"{len(run)} ({points})")
+    if has_bad_bytes:
+        line = file.text.count("\n", 0, file.text.index("\ufffd")) + 1
+        file.flaw("not-utf8", line, file.relative, "")

@@ -1,0 +1,35 @@
+"""The tree that `git commit` would record now."""
+
+import os
+from collections.abc import Iterator
+
+from homolog.model.errors import SourceError
+from homolog.trees.git import git, records
+from homolog.trees.tracked import TrackedTree
+
+
+class StagedTree(TrackedTree):
+    def __init__(self, folder: str, *, thorough: bool = False) -> None:
+        super().__init__(folder, thorough=thorough)
+        self.name = f"{self.name} (staged)"
+        self._index = _index_being_committed(folder)
+        self._add(self._listing(whole_repository=False))
+
+    def _listing(self, *, whole_repository: bool) -> Iterator[tuple[str, str, str]]:
+        options = ["--full-name", "--", ":/"] if whole_repository else []
+        for record in records(self.source, "ls-files", "-z", "--stage", *options, index=self._index):
+            about, _, path = record.partition("\t")
+            mode, identifier, stage = about.split()
+            if stage != "0":
+                raise SourceError(f"{path} has a conflict; resolve and stage it, and then run this again")
+            yield path, mode, identifier
+
+
+def _index_being_committed(folder: str) -> str | None:
+    """`git commit -a` and `git commit PATH` hand their hooks an index of their own. It may be another repository's."""
+    named = os.environ.get("GIT_INDEX_FILE")
+    if not named:
+        return None
+    index = os.path.realpath(named)
+    home = os.path.realpath(git(folder, "rev-parse", "--absolute-git-dir"))
+    return index if os.path.dirname(index) == home and os.path.isfile(index) else None
