@@ -82,6 +82,13 @@ def test_a_result_prints_in_one_short_line(results):
     assert repr(results["audit"]).startswith("<Audit name='billing-api' passed=True findings=")
 
 
+def test_results_pickle_and_compare(results):
+    without_a_harness = [result for result in results.values() if homolog.Harness not in types_in(result)]
+
+    assert len(without_a_harness) > 1
+    assert pickle.loads(pickle.dumps(without_a_harness)) == without_a_harness
+
+
 def test_a_long_name_does_not_lengthen_a_repr(examples):
     homolog.index(examples / "orders-api")
     assert len(repr(homolog.search(text="review " * 1000))) < 130
