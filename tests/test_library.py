@@ -43,8 +43,6 @@ def results(examples, tmp_path, commit, make_harness, monkeypatch):
 def types_in(value):
     if type(value).__module__.startswith("homolog"):
         yield type(value)
-    if isinstance(value, homolog.Harness):
-        return
     if isinstance(value, dict):
         value = list(value.values())
     if isinstance(value, tuple | list):
@@ -83,10 +81,15 @@ def test_a_result_prints_in_one_short_line(results):
 
 
 def test_results_pickle_and_compare(results):
-    without_a_harness = [result for result in results.values() if homolog.Harness not in types_in(result)]
+    assert pickle.loads(pickle.dumps(results)) == results
 
-    assert len(without_a_harness) > 1
-    assert pickle.loads(pickle.dumps(without_a_harness)) == without_a_harness
+
+def test_results_are_equal_only_if_their_content_is(examples, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
+    orders = homolog.audit(examples / "orders-api")
+
+    assert orders == homolog.audit(examples / "orders-api")
+    assert orders != homolog.audit(examples / "billing-api")
 
 
 def test_a_long_name_does_not_lengthen_a_repr(examples):
