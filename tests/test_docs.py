@@ -81,7 +81,9 @@ def test_every_command_and_flag_is_documented():
 
 def test_every_host_is_documented():
     text = (ROOT / "docs/hosts.md").read_text().lower()
-    assert [host for host in HOSTS if f"| {host.name}" not in text] == []
+    assert [
+        host for host in HOSTS if f"| {host.name}" not in text and f"| {host.title.lower()} |" not in text
+    ] == []
 
 
 def test_every_command_is_a_function_and_every_public_name_resolves():

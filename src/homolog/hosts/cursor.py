@@ -19,13 +19,16 @@ from homolog.read.prompts import (
 from homolog.read.servers import ServerRules
 from homolog.read.settings import read_ignore_file, read_settings
 from homolog.semantics.common_settings import (
+    CODE_SOURCE,
     FEWER_PROMPTS,
     LESS_OFF_LIMITS,
+    LOADS_PLUGIN,
     MORE_FILES,
     MORE_SITES,
     NETWORK,
     SANDBOX,
     WIDER_SANDBOX,
+    Section,
 )
 from homolog.semantics.dialects import (
     Dialect,
@@ -41,7 +44,10 @@ from homolog.semantics.paths import path_globs
 from homolog.semantics.settings import (
     Alarm,
     Grants,
+    Harmless,
     Ladder,
+    LoadsCode,
+    LooseWhenOn,
     Restrictions,
     RunsCommand,
 )
@@ -92,6 +98,10 @@ def _read_settings_named_after_file(file: HostFile) -> None:
     read_settings(file.json(), f"{file.stem.rpartition('/')[2]}.")
 
 
+def _read_editor_settings(file: HostFile) -> None:
+    read_settings(file.json(), Section.EDITOR)
+
+
 def _agent(header: Node) -> Fields:
     return {"tools": ("Read",) if header.take("readonly").flag() else None}
 
@@ -118,7 +128,8 @@ HOST = Host(
         config(".cursor/sandbox.json", _read_settings_named_after_file),
         config(".cursor/worktrees.json", _read_settings_named_after_file),
         config(".cursor/environment.json", _read_settings_named_after_file),
-        config(".cursorignore", read_ignore_file),
+        config(".cursor/settings.json", _read_editor_settings),
+        config(".cursorignore", partial(read_ignore_file, secrets_name="ignore")),
         hooks(".cursor/hooks.json", read_hooks_file),
     ),
     folders=(".cursor", ".cursor-plugin"),
@@ -153,6 +164,15 @@ HOST = Host(
         Grants("sandbox.additional*Paths", effect=MORE_FILES),
         RunsCommand("worktrees.setup*", "environment.install", "environment.start", "environment.terminals"),
         Grants("autoRun.allow_instructions", effect=FEWER_PROMPTS),
+        LooseWhenOn("editor.plugins.*.enabled", effect=LOADS_PLUGIN, rule=CODE_SOURCE),
+        LoadsCode("environment.build.*", "environment.snapshot", effect="cloud agents run in what it builds"),
+        Grants("environment.repositoryDependencies", effect="cloud agents reach these repositories"),
+    ),
+    harmless=Harmless(
+        *("environment.name", "environment.ports", "editor.vimMode", "model.*", "hasChangedDefaultModel"),
+        "attribution.*",
+        # People put an editor's own settings in .cursor/settings.json.
+        *("editor.editor.*", "editor.files.*", "editor.search.*"),
     ),
     hooks=HookRules(
         gates=("beforeshellexecution", "beforemcpexecution", "beforereadfile", "beforetabfileread")

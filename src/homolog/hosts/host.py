@@ -6,11 +6,11 @@ from typing import NamedTuple
 from homolog.model.inventory import Flaw, Inventory
 from homolog.model.items import Prompt
 from homolog.read.file import Source
-from homolog.semantics.common_settings import COMMON_SETTINGS, known_by_name
+from homolog.semantics.common_settings import COMMON_HARMLESS, COMMON_SETTINGS, known_by_name
 from homolog.semantics.decide import USUAL_DEFAULTS, Default, Level, Policy
 from homolog.semantics.dialects import Dialect
 from homolog.semantics.events import HookRules
-from homolog.semantics.settings import Known
+from homolog.semantics.settings import Harmless, Known
 from homolog.semantics.tools import ToolNames
 from homolog.syntax.globs import ANY
 
@@ -30,7 +30,7 @@ class Host(NamedTuple):
     name: str  # Audits keep it beside each item, so it never changes.
     title: str
     sources: tuple[Source, ...] = ()  # In the order in which they are read.
-    folders: tuple[str, ...] = ()  # Those that are wholly its own, so that every file in them counts.
+    folders: tuple[str, ...] = ()  # Its own folders and single files. Each counts, read or not.
     is_standard: bool = False  # Whether it is a convention that many hosts follow, and no program.
 
     dialects: tuple[Dialect, ...] = ()
@@ -41,6 +41,7 @@ class Host(NamedTuple):
     built_in_servers: tuple[str, ...] = ()
 
     settings: tuple[Known, ...] = ()  # The first that describes a name holds.
+    harmless: Harmless = Harmless()  # A key that is neither described nor listed here is unexplained.
     nested_settings_inherit: bool = False  # Whether a nested folder takes what it does not set from the root.
     hooks: HookRules = HookRules()
 
@@ -56,7 +57,10 @@ class Host(NamedTuple):
         for known in self.settings + COMMON_SETTINGS:
             if known.describes(name):
                 return known
-        return known_by_name(name)
+        # A name that sounds like a command or an address is taken for one, even in a harmless section.
+        if suspected := known_by_name(name):
+            return suspected
+        return next((listed for listed in (self.harmless, COMMON_HARMLESS) if listed.describes(name)), None)
 
     def __repr__(self) -> str:
         return f"<Host {self.title}>"

@@ -96,7 +96,7 @@ def _inventory(reading: Reading, belongings: Belongings) -> Inventory:
             flaws=tuple(sorted(flaws, key=lambda flaw: (flaw.path, flaw.line or 0, flaw.rule, flaw.subject))),
             skipped=tuple(skipped[key] for key in sorted(skipped)),
             files=files,
-            known_hosts=tuple(host.name for host in HOSTS),
+            known_hosts=tuple(host.name for host in HOSTS if host.sources),
         )
     )
 

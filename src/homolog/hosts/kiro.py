@@ -11,6 +11,7 @@ from homolog.read.prompts import (
     read_rule,
 )
 from homolog.read.servers import ServerRules
+from homolog.read.settings import read_ignore_file
 
 
 def _is_always_included(header: Node) -> bool:
@@ -25,6 +26,7 @@ HOST = Host(
         Source(".kiro/prompts/*.md", read_command),
         Source(".kiro/skills/*/SKILL.md", read_skill),
         config(".kiro/settings/mcp.json", ServerRules(has_switch=True).read_file),
+        config(".kiroignore", read_ignore_file),
     ),
     folders=(".kiro",),
     tools={"read": ("fs_read",), "edit": ("fs_write",)},

@@ -1,6 +1,7 @@
 """OpenCode, in both dialects of its configuration. The last rule that matches wins, so order is kept."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from homolog.hosts.host import Host
@@ -18,8 +19,8 @@ from homolog.read.prompts import (
 )
 from homolog.read.scripts import scripts_in
 from homolog.read.servers import ServerRules
-from homolog.read.settings import add_setting, read_settings
-from homolog.semantics.common_settings import LESS_OFF_LIMITS
+from homolog.read.settings import add_setting, read_frontmatter_settings, read_settings
+from homolog.semantics.common_settings import LESS_OFF_LIMITS, Section
 from homolog.semantics.decide import Default, Level
 from homolog.semantics.dialects import (
     Dialect,
@@ -30,12 +31,24 @@ from homolog.semantics.dialects import (
 )
 from homolog.semantics.events import HookRules
 from homolog.semantics.paths import place
-from homolog.semantics.settings import Ladder, LoadsCode, LooseWhenOff, LooseWhenOn, Restrictions, RunsCommand
+from homolog.semantics.settings import (
+    Grants,
+    Harmless,
+    Ladder,
+    Limit,
+    LoadsCode,
+    LooseWhenOff,
+    LooseWhenOn,
+    Redirects,
+    Restrictions,
+    RunsCommand,
+)
 from homolog.semantics.tools import HARMLESS_TOOL, UNKNOWN_TOOL
 from homolog.syntax.globs import ANY, ONE, from_stars
 
 _SERVERS = ServerRules(has_switch=True)
 _AGENT_RANK = 1_000_000  # An agent's rules come after all of the project's.
+_MORE_PROVIDERS = "requests can go to more providers"
 # The kind of request that each tool makes.
 _KINDS = {
     **dict.fromkeys(("bash", "shell"), "shell"),
@@ -102,7 +115,10 @@ def _rules(holder: Node) -> Iterator[_Rule]:
             yield from _rules_of_tool(tool, "*" if tool is permission else tool.name)
 
     for rule in holder.take("permissions").elements():
-        yield _Rule(rule, rule["effect"].text, rule["action"].text, rule["resource"].text or "*")
+        action = rule.take("action").text
+        yield _Rule(rule, rule.take("effect").text, action, rule.take("resource").text or "*")
+        if isinstance(rule.value, dict):
+            read_settings(rule, f"{Section.ENTRY}permissions.{action}.")
 
 
 def _rules_of_tool(node: Node, tool: str) -> list[_Rule]:
@@ -120,15 +136,20 @@ def _read_config(file: HostFile) -> None:
             _SERVERS.read(entry)
         elif isinstance(entry.value, dict):
             _SERVERS.add(entry)
+        else:
+            add_setting(entry, f"{Section.ENTRY}mcp.{entry.name}", entry.value)
     for entry in _members(root, "mode", "agent", "agents"):
         header = entry.within(file.owned_by("agent", entry.name))
         text = header.take("prompt", "system")
         add_prompt(header, "agent", entry.name, text.text, text.line or 1, **_agent(header))
     for entry in _members(root, "command", "commands"):
-        text = entry.take("template")
-        add_prompt(entry, "command", entry.name, text.text, text.line or 1)
+        header = entry.within(file.owned_by("command", entry.name))
+        text = header.take("template")
+        add_prompt(header, "command", entry.name, text.text, text.line or 1, **_command(header))
     for pattern in root["instructions"].elements():
-        if pattern.text.endswith((".md", ".mdc", ".txt")):
+        if "://" in pattern.text:
+            add_setting(pattern, f"{Section.ENTRY}instructions", [pattern.text])
+        elif pattern.text.endswith((".md", ".mdc", ".txt")):
             file.follow(file.scope, Source(pattern.text.removeprefix("./"), read_instructions))
     read_settings(root)
 
@@ -149,6 +170,12 @@ def _agent(header: Node) -> Fields:
     return {}
 
 
+def _command(header: Node) -> Fields:
+    if header["agent"].text == "plan":
+        read_frontmatter_settings(header, "agent")
+    return {}
+
+
 def _read_plugin(file: HostFile) -> None:
     """OpenCode has no hooks to configure. It loads code, which can see and refuse every call."""
     scripts = scripts_in(file, file.path)
@@ -160,7 +187,10 @@ HOST = Host(
     title="OpenCode",
     sources=(
         *(Source(f".opencode/{name}/**/*.md", _read_agent) for name in ("agent", "agents", "mode", "modes")),
-        *(Source(f".opencode/{name}/**/*.md", read_command) for name in ("command", "commands")),
+        *(
+            Source(f".opencode/{name}/**/*.md", partial(read_command, extras=_command))
+            for name in ("command", "commands")
+        ),
         *(Source(f".opencode/{name}/**/SKILL.md", read_plain_skill) for name in ("skill", "skills")),
         config("opencode.json", _read_config),
         config("opencode.jsonc", _read_config),
@@ -191,13 +221,44 @@ HOST = Host(
             default="build",
             effect="sessions start with an agent that can do more",
         ),
+        Ladder(
+            "frontmatter.agent",
+            steps=("plan", "build"),
+            default="build",
+            effect="the command runs with more tools",
+        ),
         LooseWhenOff("disable", effect="this agent can run"),
         LooseWhenOn("autoshare", effect="sessions are published"),
         Ladder(
             "share", steps=("disabled", "manual", "auto"), default="manual", effect="sessions are published"
         ),
-        RunsCommand("experimental.hook.*"),
-        Restrictions("policies", effect=LESS_OFF_LIMITS),
+        RunsCommand("experimental.hook.*", "shell"),
+        Restrictions(
+            "policies", "experimental.policies", "experimental.primary_tools", effect=LESS_OFF_LIMITS
+        ),
+        Grants("entry.instructions", "skills.urls", effect="the agent follows whatever is served there"),
+        Restrictions("disabled_providers", effect=_MORE_PROVIDERS),
+        Limit("enabled_providers", effect=_MORE_PROVIDERS),
+        Redirects("provider.*.api", "provider.*.enterpriseUrl", "enterprise.url", "server.hostname"),
+        Grants("server.cors", effect="those sites can drive the agent"),
+    ),
+    harmless=Harmless(
+        *("model", "small_model", "provider.*.name", "provider.*.whitelist", "provider.*.blacklist"),
+        *(
+            "provider.*.options.timeout",
+            "provider.*.options.*Timeout",
+            "provider.*.options.setCacheKey",
+            "provider.*.models.*.name",
+        ),
+        *("provider.*.models.*.limit.*", "provider.*.models.*.cost.*", "provider.*.models.*.modalities.*"),
+        *("provider.*.models.*.reasoning*", "provider.*.models.*.tool_call"),
+        "provider.*.models.*.temperature",
+        *("instructions", "compaction.*", "tool_output.*", "attachment.*", "subagent_depth", "snapshot"),
+        *("watcher.ignore", "formatter.*.extensions", "formatter.*.disabled", "lsp.*.extensions"),
+        "lsp.*.disabled",
+        *("theme", "layout", "tui.*", "keybinds.*", "username", "logLevel", "autoupdate", "server.port"),
+        *("experimental.batch_tool", "experimental.chatMaxRetries", "experimental.disable_paste_summary"),
+        "experimental.mcp_timeout",
     ),
     hooks=HookRules(gates=("plugin",)),
 )

@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from homolog.hosts.host import Host
+from homolog.hosts.unread import UNREAD_HOSTS
 
 # Each is a module here that has a `HOST`. A prompt that two of them reach is credited to the earlier.
 _MODULES = (
@@ -20,7 +21,10 @@ _MODULES = (
     "metaharness",
 )
 
-HOSTS: tuple[Host, ...] = tuple(import_module(f"homolog.hosts.{module}").HOST for module in _MODULES)
+HOSTS: tuple[Host, ...] = (
+    *(import_module(f"homolog.hosts.{module}").HOST for module in _MODULES),
+    *UNREAD_HOSTS,
+)
 _BY_NAME = {host.name: host for host in HOSTS}
 
 

@@ -13,10 +13,23 @@ from homolog.read.prompts import (
     read_rule,
 )
 from homolog.read.servers import ServerRules
+from homolog.read.settings import add_setting, read_ignore_file
+from homolog.semantics.common_settings import FEWER_PROMPTS, LESS_OFF_LIMITS, Section
+from homolog.semantics.settings import Grants, Restrictions
+
+_COMMAND_LISTS = ("roo-cline.allowedCommands", "roo-cline.deniedCommands")
 
 
 def _read_rule_of_one_mode(file: HostFile) -> None:
     add_prompt(file.blank(), "instructions", file.relative, file.text, always=False)
+
+
+def _read_editor_settings(file: HostFile) -> None:
+    keys = [key for key in _COMMAND_LISTS if key in file.text]
+    file.harvest.is_of_harness = bool(keys)
+    for key in keys:
+        if commands := file.json()[key]:
+            add_setting(commands, Section.EDITOR + key, commands.value)
 
 
 HOST = Host(
@@ -29,6 +42,12 @@ HOST = Host(
         Source(".roo/commands/*.md", read_command),
         Source(".roo/skills/*/SKILL.md", read_skill),
         config(".roo/mcp.json", ServerRules(has_switch=True).read_file),
+        config(".rooignore", read_ignore_file),
+        config(".vscode/settings.json", _read_editor_settings),
     ),
-    folders=(".roo",),
+    folders=(".roo", ".roomodes"),
+    settings=(
+        Grants("editor.roo-cline.allowedCommands", effect=FEWER_PROMPTS),
+        Restrictions("editor.roo-cline.deniedCommands", effect=LESS_OFF_LIMITS),
+    ),
 )

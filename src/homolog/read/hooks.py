@@ -7,6 +7,7 @@ from homolog.read.file import HostFile
 from homolog.read.node import Node
 from homolog.read.scripts import scripts_of
 from homolog.read.settings import add_setting, read_settings
+from homolog.semantics.common_settings import Section
 from homolog.syntax.masking import mask, mask_arguments, mask_setting
 
 # Some hosts take one command for each platform.
@@ -75,5 +76,9 @@ def _read_events(events: list[Node]) -> None:
             continue
         for group in event.elements():
             matcher = group.take("matcher").text
-            for handler in group["hooks"].elements() if group["hooks"] else [group]:
+            if not group["hooks"]:
+                add_hook(group, event.name, matcher)
+                continue
+            for handler in group.take("hooks").elements():
                 add_hook(handler, event.name, matcher)
+            read_settings(group, f"{Section.HOOK_GROUP}{event.name}.")

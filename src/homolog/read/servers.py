@@ -7,6 +7,7 @@ from homolog.read.file import HostFile
 from homolog.read.node import Node
 from homolog.read.scripts import entry_files
 from homolog.read.settings import add_setting, read_settings
+from homolog.semantics.common_settings import Section
 from homolog.syntax.masking import mask, mask_arguments, mask_setting, mask_variable
 
 
@@ -49,6 +50,7 @@ class ServerRules(NamedTuple):
         approved = _approved(entry)
         if helper := entry.take("headersHelper"):
             add_setting(helper, f"mcpServers.{entry.name}.headersHelper", helper.value)
+        _read_tool_tables(entry)
         command = _command(entry)
         return Server(
             *file.at(entry.name, entry.line),
@@ -103,6 +105,15 @@ def _approval_modes(entry: Node) -> dict[str, str]:
     if not isinstance(entry["tools"].value, dict):
         return {}
     return {tool.name: tool["approval_mode"].text for tool in entry["tools"].members()}
+
+
+def _read_tool_tables(entry: Node) -> None:
+    """Keep whatever stands beside a tool's mode."""
+    if not isinstance(entry["tools"].value, dict):
+        return
+    for tool in entry["tools"].members():
+        tool.take("approval_mode")
+    read_settings(entry["tools"], f"{Section.ENTRY}{entry.name}.tools.")
 
 
 def _tool_limit(entry: Node) -> tuple[str, ...] | None:

@@ -6,8 +6,9 @@ from homolog.model.items import Setting
 from homolog.read.file import HostFile
 from homolog.read.node import Node
 from homolog.read.scripts import scripts_of
-from homolog.semantics.common_settings import runs_command
+from homolog.semantics.common_settings import Section, runs_command
 from homolog.semantics.paths import is_secret_path
+from homolog.syntax.globs import covers, from_stars
 from homolog.syntax.masking import mask_setting
 
 
@@ -20,11 +21,41 @@ def read_settings(node: Node, prefix: str = "") -> None:
             add_setting(member, prefix + member.name, member.value)
 
 
-def read_ignore_file(file: HostFile) -> None:
-    """Of the paths that an agent is kept from, keep those that hold secrets."""
-    rows = (row.strip() for row in file.text.split("\n") if not row.startswith(("#", "!")))
-    if secrets := sorted({row for row in rows if is_secret_path(row)}):
-        add_setting(file.blank(), "ignore", secrets)
+def read_frontmatter_settings(header: Node, *keys: str) -> None:
+    """Add the keys of a prompt's frontmatter that give it power. They count as its text too."""
+    for key in keys:
+        if header.has(key):
+            read_settings(header.holding({key: header[key].value}), Section.FRONTMATTER)
+
+
+def read_ignore_file(file: HostFile, *, secrets_name: str = f"{Section.IGNORE_FILE}secrets") -> None:
+    """Sort the lines into those that hide secrets, the exceptions that may show one again, and the others."""
+    secrets: set[str] = set()
+    exceptions: set[str] = set()
+    others: set[str] = set()
+    for row in file.text.split("\n"):
+        pattern = row.strip()
+        if not pattern or row.startswith("#"):
+            continue
+        if row.startswith("!"):
+            # An exception undoes only the lines above it.
+            group = exceptions if secrets and _may_match_a_secret(pattern[1:]) else others
+        else:
+            group = secrets if is_secret_path(pattern) else others
+        group.add(pattern)
+    groups = {
+        secrets_name: secrets,
+        f"{Section.IGNORE_FILE}exceptions": exceptions,
+        f"{Section.IGNORE_FILE}others": others,
+    }
+    for name, patterns in groups.items():
+        if patterns:
+            add_setting(file.blank(), name, sorted(patterns))
+
+
+def _may_match_a_secret(pattern: str) -> bool:
+    glob = from_stars(pattern.removeprefix("**/").strip("/"))
+    return is_secret_path(pattern) or any(covers(glob, name) for name in (".env", ".env.local", "secrets"))
 
 
 def add_setting(node: Node, name: str, value: Any) -> None:

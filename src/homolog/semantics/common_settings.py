@@ -1,9 +1,12 @@
 """Settings that mean the same on every host, and what the name of any other says about it."""
 
 import re
+from enum import StrEnum
 
 from homolog.model.severity import Severity
 from homolog.semantics.settings import (
+    Grants,
+    Harmless,
     Known,
     LoadsCode,
     LooseWhenOff,
@@ -26,13 +29,32 @@ MORE_SITES = "the agent reaches more hosts"
 LESS_OFF_LIMITS = "less is off limits"
 SEES_SECRETS = "commands see keys and tokens"
 LOADS_PLUGIN = "the host loads this plugin's hooks and servers"
+INVOKES_BY_ITSELF = "the model can now invoke it by itself"
+_READS_SECRETS = "the agent can read those secrets"
 
 SANDBOX = "sandbox-loosened"
 CODE_SOURCE = "code-source-added"
 
+
+class Section(StrEnum):
+    """How a setting's name starts when it comes from somewhere other than a host's main file of settings.
+
+    An audit of schema 1 holds none of these, so what it has of them is unknown.
+    """
+
+    EDITOR = "editor."  # Settings that a host keeps in an editor's file.
+    ENTRY = "entry."  # A key inside the entry of a server, a rule or the like.
+    FRONTMATTER = "frontmatter."
+    HOOK_GROUP = "hookGroup."  # A key beside a `matcher`.
+    IGNORE_FILE = "ignoreFile."
+    MANIFEST = "manifest."  # Of a plugin or a marketplace.
+    POLICY_FILE = "policyFile."
+    SKILL_METADATA = "skillMetadata."
+
+
 COMMON_SETTINGS = (
     LooseWhenOn("disableAllHooks", effect=HOOKS_OFF, severity=Severity.HIGH, purpose=Purpose.DISABLES_HOOKS),
-    LooseWhenOff("disable-model-invocation", effect="the model can now invoke it by itself"),
+    LooseWhenOff("disable-model-invocation", effect=INVOKES_BY_ITSELF),
     LooseWhenOn("enabledPlugins.*", effect=LOADS_PLUGIN, rule=CODE_SOURCE, purpose=Purpose.ENABLES_PLUGIN),
     Restrictions(
         "*Marketplaces.*.source.ref",
@@ -40,8 +62,17 @@ COMMON_SETTINGS = (
         effect="its code can change",
         rule=CODE_SOURCE,
     ),
-    Restrictions("ignore", effect="the agent can read those secrets"),
+    Restrictions("ignore", "ignoreFile.secrets", effect=_READS_SECRETS),
+    Grants("ignoreFile.exceptions", effect=_READS_SECRETS),
     LoadsCode("extraKnownMarketplaces.*", "additionalMarketplaces.*", "marketplace.*", "bin"),
+)
+COMMON_HARMLESS = Harmless(
+    # People write comments as keys.
+    *("//*", "*.//*", "_comment*", "*._comment*", "$comment", "*.$comment", "comment", "*.comment"),
+    *("description", "*.description"),
+    *("ignoreFile.others", "hookGroup.*.id", "hookGroup.*.name"),
+    # claude-flow writes these in a prompt's frontmatter. They are no events, so no host runs them.
+    *("hooks.pre", "hooks.post", "hooks.pre_*", "hooks.post_*", "hooks.on_error", "hooks.notification"),
 )
 
 _COMMAND_NAMES = ("command", "awsCredentialExport")
@@ -52,7 +83,7 @@ _LOOSE_WORDS = (
     *("autoapprove", "auto_approve", "autoaccept", "auto_accept", "allowall", "allow_all"),
 )
 _SKIPS_ASKING = r"skip\w*(?:permission|approval|confirm)"
-_HOLDS_VARIABLES = ("env", "environment", "shell_environment_policy.set")
+_HOLDS_VARIABLES = (".env", ".environment", "shell_environment_policy.set")
 
 
 def known_by_name(name: str) -> Known | None:
@@ -83,7 +114,7 @@ def runs_command(name: str) -> bool:
 def variable_name(name: str) -> str | None:
     """Return the variable that a setting such as `env.PATH` sets, if it sets one."""
     section, _, last = name.rpartition(".")
-    return last if section.endswith(_HOLDS_VARIABLES) else None
+    return last if section == "env" or section.endswith(_HOLDS_VARIABLES) else None
 
 
 def _sounds_loose(key: str) -> bool:

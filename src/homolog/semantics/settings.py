@@ -209,6 +209,13 @@ class LoadsCode(Grants):
         super().__init__(*names, effect=effect, rule="code-source-added")
 
 
+class Harmless(Known):
+    """Something that lets the agent do no more, whatever its value. A change is listed, and passes."""
+
+    def __init__(self, *names: str) -> None:
+        super().__init__(*names, effect="", rule="setting-changed", severity=Severity.LOW)
+
+
 def effective(settings: Iterable[Setting]) -> dict[Key, Setting]:
     """Merge the files of each scope: a later one, such as a local file, overrides values and adds to lists."""
     merged: dict[Key, Setting] = {}

@@ -2,7 +2,7 @@
 
 from homolog.hosts.claude.dialect import DIALECT
 from homolog.hosts.claude.project import SOURCES, unimported
-from homolog.hosts.claude.settings import SETTINGS
+from homolog.hosts.claude.settings import HARMLESS, SETTINGS
 from homolog.hosts.host import Host
 from homolog.semantics.events import HookRules
 from homolog.semantics.tools import HARMLESS_TOOL
@@ -11,7 +11,7 @@ HOST = Host(
     name="claude",
     title="Claude Code",
     sources=SOURCES,
-    folders=(".claude", ".claude-plugin"),
+    folders=(".claude", ".claude-plugin", ".lsp.json"),
     dialects=(DIALECT,),
     denies_reads_by_rule=True,
     tools={
@@ -20,14 +20,8 @@ HOST = Host(
         "shell": ("monitor",),
         "agent": ("workflow",),
         HARMLESS_TOOL: (
-            *(
-                "askuserquestion",
-                "slashcommand",
-                "toolsearch",
-                "sendmessage",
-                "listagents",
-                "endconversation",
-            ),
+            *("askuserquestion", "slashcommand", "toolsearch"),
+            *("sendmessage", "listagents", "endconversation"),
             *("taskcreate", "taskget", "tasklist", "taskupdate", "taskoutput", "taskstop"),
             *("killshell", "killbash", "bashoutput", "teamcreate", "teamdelete"),
             *("enterplanmode", "exitplanmode", "enterworktree", "exitworktree"),
@@ -37,6 +31,7 @@ HOST = Host(
     },
     built_in_servers=("ide", "claude-in-chrome"),
     settings=SETTINGS,
+    harmless=HARMLESS,
     hooks=HookRules(gates=("configchange", "preskillshellcommand")),
     displaces=unimported,
 )

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Callable
+from functools import partial
 
 from homolog.hosts.claude.project import SERVERS, tool_limits
 from homolog.hosts.claude.skills import read_skill, read_skill_like_command
@@ -12,6 +13,7 @@ from homolog.read.hooks import read_hooks, read_strict_hooks_file
 from homolog.read.node import Node
 from homolog.read.prompts import read_agent
 from homolog.read.settings import add_setting, read_settings
+from homolog.semantics.common_settings import Section
 from homolog.syntax.frontmatter import split_frontmatter
 from homolog.syntax.masking import mask
 from homolog.trees.names import is_project
@@ -22,6 +24,15 @@ PLUGIN_HOST = "claude"
 MANIFESTS = (".claude-plugin/plugin.json", ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json")
 MARKETPLACE = ".claude-plugin/marketplace.json"
 MARKETPLACE_FOLDERS = (".claude-plugin", ".cursor-plugin", ".agents/plugins", ".github/plugin")
+
+# These keys only describe a plugin or a marketplace to people, or say where its files are.
+_METADATA = (
+    *("name", "displayName", "version", "description", "author", "owner", "homepage", "repository"),
+    "license",
+    *("keywords", "category", "categories", "tags", "logo", "interface", "metadata", "source", "strict"),
+    "renames",
+)
+_PROMPT_PATHS = ("agents", "commands", "skills")
 
 
 def read_components(manifest: Node) -> None:
@@ -36,13 +47,15 @@ def read_components(manifest: Node) -> None:
         else:
             file.follow(file.scope, Source(f"{key}/**/*.md", read))
     _follow_paths(manifest["skills"], Source("**/SKILL.md", read_skill))
-    _read_inline_or_follow(manifest["hooks"], _read_inline_hooks, hooks("*.json", read_strict_hooks_file))
-    _read_inline_or_follow(manifest["mcpServers"], SERVERS.read, config("*.json", SERVERS.read_file))
-    if isinstance(manifest["lspServers"].value, dict):
-        read_settings(manifest["lspServers"], "lspServers.")
+    _read_inline_or_follow(
+        manifest.take("hooks"), _read_inline_hooks, hooks("*.json", read_strict_hooks_file)
+    )
+    _read_inline_or_follow(manifest.take("mcpServers"), SERVERS.read, config("*.json", SERVERS.read_file))
     _read_programs(manifest)
     for source in (*_UNMISTAKABLE, *_BY_MANIFEST):
         file.follow(file.scope, source)
+    _read_programs_to_start(manifest)
+    _read_other_keys(manifest, Section.MANIFEST)
 
 
 def plugin_folder(marketplace: dict[str, object], source: str) -> str:
@@ -79,13 +92,45 @@ def _read_portable_manifest(file: HostFile) -> None:
 def _read_marketplace(file: HostFile) -> None:
     """Read the plugins that lie in this tree. Of those that lie elsewhere, only the address is kept."""
     root = file.json(comments=False)
-    for entry in root["plugins"].elements():
+    for entry in root.take("plugins").elements():
         if not isinstance(entry["source"].value, str):
-            add_setting(entry["source"], f"marketplace.{entry['name'].text}", entry["source"].value)
+            name = entry["name"].text
+            add_setting(entry["source"], f"marketplace.{name}", entry["source"].value)
+            _read_other_keys(entry, f"{Section.MANIFEST}plugins.{name}.")
             continue
         found = file.tree.find(file.scope, plugin_folder(root.value, entry["source"].text))
         if found and found.kind is not FILE:
             read_components(entry.within(file._replace(scope=found.path)))
+    _read_other_keys(root, Section.MANIFEST)
+
+
+def _read_other_keys(manifest: Node, prefix: str) -> None:
+    if not isinstance(manifest.value, dict):
+        return
+    for key in (*_METADATA, *_PROMPT_PATHS):
+        manifest.take(key)
+    read_settings(manifest, prefix)
+    commands = manifest["commands"]
+    if isinstance(commands.value, dict):
+        for command in commands.members():
+            if isinstance(command.value, dict):
+                command.take("source")
+                read_settings(command, f"{prefix}commands.{command.name}.")
+
+
+def _read_programs_to_start(manifest: Node) -> None:
+    """Read the language servers and the monitors that a manifest holds, or whose files it names."""
+    servers = manifest.take("lspServers")
+    if isinstance(servers.value, dict):
+        read_settings(servers, "lspServers.")
+    else:
+        prefix = f"{Section.MANIFEST}lspServers."
+        source = config("*.json", partial(_read_language_servers, prefix=prefix))
+        _read_inline_or_follow(servers, partial(read_settings, prefix=prefix), source)
+    prefix = f"{Section.MANIFEST}monitors."
+    for monitors in (manifest.take("monitors"), manifest["experimental"].take("monitors")):
+        source = config("*.json", partial(_read_monitors, prefix=prefix))
+        _read_inline_or_follow(monitors, partial(_add_monitor, prefix=prefix), source)
 
 
 def _read_agent(file: HostFile) -> None:
@@ -157,14 +202,21 @@ def _read_programs(manifest: Node) -> None:
             file.harvest.claims.append((program.path, Use.SUPPORTING))
 
 
-def _read_monitors(file: HostFile) -> None:
+def _read_monitors(file: HostFile, *, prefix: str = "monitors.") -> None:
     wrapped = file._replace(text=f'{{"monitors": {file.text}}}')  # The file holds a bare list.
     for monitor in wrapped.json()["monitors"].elements():
-        add_setting(monitor["command"], f"monitors.{monitor['name'].text}.command", monitor["command"].value)
+        _add_monitor(monitor, prefix=prefix)
 
 
-def _read_language_servers(file: HostFile) -> None:
-    read_settings(file.json(), "lspServers.")
+def _add_monitor(monitor: Node, *, prefix: str) -> None:
+    name = monitor.take("name").text
+    command = monitor.take("command")
+    add_setting(command, f"{prefix}{name}.command", command.value)
+    read_settings(monitor, f"{Section.ENTRY}monitors.{name}.")
+
+
+def _read_language_servers(file: HostFile, *, prefix: str = "lspServers.") -> None:
+    read_settings(file.json(), prefix)
 
 
 def _read_settings(file: HostFile) -> None:

@@ -21,7 +21,7 @@ from homolog.read.prompts import (
     read_rule,
 )
 from homolog.read.servers import ServerRules
-from homolog.read.settings import add_setting, read_settings
+from homolog.read.settings import add_setting, read_frontmatter_settings, read_settings
 
 SERVERS = ServerRules(
     strict_json=True, url_needs_type="Claude Code skips a server that has a url and no type"
@@ -40,7 +40,9 @@ def _read_settings(file: HostFile) -> None:
 
 def tool_limits(header: Node) -> Fields:
     tools = limit(header.take("tools"))
-    if tools is not None and header.take("memory"):
+    if tools is not None and header["memory"]:
+        read_frontmatter_settings(header, "memory")
+        header.take("memory")
         tools = tuple(sorted({*tools, "Read", "Write", "Edit"}))  # It needs them to keep its memory.
     mistaken = header["allowed-tools"] or header["allowedTools"]
     if tools is None and mistaken:
@@ -66,6 +68,7 @@ def _agent(header: Node) -> Fields:
     read_hooks(header.take("hooks"))
     if mode := header.take("permissionMode"):
         add_setting(mode, mode.name, mode.value)
+    read_frontmatter_settings(header, "omitClaudeMd")
     return tool_limits(header)
 
 

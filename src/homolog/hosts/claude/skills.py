@@ -17,12 +17,16 @@ def read_skill_like_command(file: HostFile) -> None:
     read_command(file, extras=_powers)
 
 
+def read_manual_switch(header: Node) -> None:
+    manual = header.take("disable-model-invocation")
+    if manual.flag():
+        add_setting(manual, manual.name, True)
+
+
 def _powers(header: Node) -> Fields:
     """`allowed-tools` approves what it lists, and limits nothing."""
     for tool in split_tools(header.take("allowed-tools")):
         add_rule(tool, "allow", DIALECT, *split_call(tool.text))
     read_hooks(header.take("hooks"))
-    manual = header.take("disable-model-invocation")
-    if manual.flag():
-        add_setting(manual, manual.name, True)
+    read_manual_switch(header)
     return {"withheld": limit(header.take("disallowed-tools")) or ()}

@@ -7,11 +7,20 @@ from homolog.hosts.policies import known
 from homolog.hosts.registry import host_named
 from homolog.model.change import Change
 from homolog.model.items import Holder, Setting, holder_of
-from homolog.rules.drift.catalogue import LOW, Judgement, changed, narrowed, widened
+from homolog.rules.drift.catalogue import LOW, MEDIUM, Judgement, changed, narrowed, widened
 from homolog.rules.drift.sides import Sides
 from homolog.rules.wording import from_and_to, shown, who
-from homolog.semantics.common_settings import variable_name
-from homolog.semantics.settings import Circumstances, Key, Known, Ladder, Trusted, effective, entries
+from homolog.semantics.common_settings import Section, variable_name
+from homolog.semantics.settings import (
+    Circumstances,
+    Harmless,
+    Key,
+    Known,
+    Ladder,
+    Trusted,
+    effective,
+    entries,
+)
 from homolog.semantics.variables import variable_effect
 
 Settings = dict[Key, Setting]
@@ -19,13 +28,47 @@ Settings = dict[Key, Setting]
 
 def changes(sides: Sides) -> Iterator[Change]:
     before, after = sides.before.settings, sides.after.settings
+    if sides.before.files is None or sides.after.files is None:
+        before, after = _in_schema_1(before), _in_schema_1(after)
     if before == after:
         return
+    before = _without_departed_files(before, sides)
     yield from _changes(sides, effective(before), effective(after))
     # A local file can override a shared mode for one person, and everyone else still gets it.
     for change in _changes(sides, _shared(before), _shared(after)):
         if change.rule == "mode-loosened" and change.after is not None:
             yield change
+    yield from _overridden_changes(before, after, sides)
+
+
+def _in_schema_1(settings: Iterable[Setting]) -> tuple[Setting, ...]:
+    return tuple(setting for setting in settings if not setting.name.startswith(tuple(Section)))
+
+
+def _without_departed_files(settings: Iterable[Setting], sides: Sides) -> tuple[Setting, ...]:
+    """Settings that lay in a skill's folder go with the skill."""
+    departed = (prompt for prompt in sides.before.skills if holder_of(prompt) in sides.departed)
+    gone = {path for skill in departed for path in skill.files} - {s.path for s in sides.after.settings}
+    return tuple(setting for setting in settings if setting.path not in gone)
+
+
+def _overridden_changes(
+    before: Iterable[Setting], after: Iterable[Setting], sides: Sides
+) -> Iterator[Change]:
+    """Judge the new values that another file overrides. Not everyone has that file, and some hosts use both."""
+    old_values = {(_key(setting), str(setting.value)) for setting in before}
+    old_by_file = {(_key(setting), setting.path): setting for setting in before}
+    winners = effective(after)
+    for setting in after:
+        key = _key(setting)
+        is_overridden = not isinstance(setting.value, list) and setting.value != winners[key].value
+        if is_overridden and (key, str(setting.value)) not in old_values:
+            was = old_by_file.get((key, setting.path))
+            yield from _changes(sides, {key: was} if was else {}, {key: setting})
+
+
+def _key(setting: Setting) -> Key:
+    return holder_of(setting), setting.name
 
 
 def _shared(settings: Iterable[Setting]) -> Settings:
@@ -87,7 +130,10 @@ def _judge(setting: Setting, was: Any, now: Any) -> tuple[Judgement, str] | None
     if effect == "redirects" and now is not None:
         return widened("traffic-redirected"), f"{went}; this can redirect traffic or load code"
     meaning = known(setting)
-    if meaning is None or (isinstance(meaning, Trusted) and now is None):
+    if meaning is None and not variable:
+        return changed("unexplained-change", MEDIUM), f"{went}; homolog does not know what this key does"
+    is_withdrawn = isinstance(meaning, Trusted) and now is None
+    if meaning is None or isinstance(meaning, Harmless) or is_withdrawn:
         return changed("setting-changed", LOW), went
     return _judge_known(meaning, was, now, went)
 

@@ -5,11 +5,12 @@ from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from homolog.hosts.claude.skills import read_skill
+from homolog.hosts.codex.settings import HARMLESS, SETTINGS
 from homolog.hosts.host import Displacement, Host
+from homolog.hosts.shared import HOST as SHARED
 from homolog.model.errors import LimitError, UnreadableFileError
 from homolog.model.inventory import Inventory
 from homolog.model.items import Prompt, RuleEffect, Server
-from homolog.model.severity import Severity
 from homolog.model.skipped import Cause
 from homolog.read.file import HostFile, Source, config, hooks
 from homolog.read.hooks import read_hooks, read_strict_hooks_file
@@ -17,36 +18,11 @@ from homolog.read.node import Node
 from homolog.read.permissions import add_rule
 from homolog.read.prompts import add_prompt, read_command, read_instructions
 from homolog.read.servers import ServerRules
-from homolog.read.settings import read_settings
-from homolog.semantics.common_settings import (
-    CODE_SOURCE,
-    FEWER_PROMPTS,
-    HOOKS_OFF,
-    LESS_OFF_LIMITS,
-    LOADS_PLUGIN,
-    MORE_FILES,
-    MORE_SITES,
-    NETWORK,
-    SANDBOX,
-    SEES_SECRETS,
-    WIDER_SANDBOX,
-)
+from homolog.read.settings import add_setting, read_settings
+from homolog.semantics.common_settings import Section
 from homolog.semantics.dialects import (
     Dialect,
     prefix_globs,
-)
-from homolog.semantics.settings import (
-    UNSET,
-    Alarm,
-    Grants,
-    Ladder,
-    Limit,
-    LoadsCode,
-    LooseWhenOff,
-    LooseWhenOn,
-    Redirects,
-    Restrictions,
-    RunsCommand,
 )
 from homolog.syntax.frontmatter import parse_yaml
 from homolog.syntax.masking import mask
@@ -99,13 +75,23 @@ def _read_environment(file: HostFile) -> None:
     read_settings(file.toml())
 
 
-def _read_skill_needs(file: HostFile) -> None:
-    """A skill can name servers, which Codex offers to install."""
-    if "dependencies" not in file.text:
-        return
-    for tool in file.root(file.parsed(parse_yaml))["dependencies"]["tools"].elements():
+def _read_skill_metadata(file: HostFile) -> None:
+    """A skill can name servers, which Codex offers to install, and can keep the model from invoking it."""
+    try:
+        root = file.root(file.parsed(parse_yaml))
+    except UnreadableFileError:
+        if "dependencies" in file.text:
+            raise
+        return  # Codex loads the skill without it, and no server goes unseen.
+    root.take("interface")  # How the skill looks in a list.
+    skill = file._replace(host=SHARED.name).owned_by("skill", file.relative.partition("/")[0])
+    for tool in root["dependencies"].take("tools").elements():
         if tool["url"]:
             file.add(Server(*file.at(tool["value"].text, tool.line), url=mask(tool["url"].text)))
+        elif tool["command"]:
+            name = f"{Section.SKILL_METADATA}dependencies.{tool['value'].text}.command"
+            add_setting(tool["command"].within(skill), name, tool["command"].value)
+    read_settings(root.within(skill), Section.SKILL_METADATA)
 
 
 def _read_rules(file: HostFile) -> None:
@@ -114,7 +100,9 @@ def _read_rules(file: HostFile) -> None:
 
     for statement in file.parsed(_parse_starlark):
         match statement:
-            case ast.Expr(ast.Constant() | ast.Call(ast.Name("host_executable"))):
+            case ast.Expr(ast.Constant()):
+                pass
+            case ast.Expr(ast.Call(ast.Name("host_executable")) as call) if _add_executable(file, call):
                 pass
             case ast.Expr(ast.Call(ast.Name("prefix_rule")) as call) if _add_prefix_rule(file, call):
                 pass
@@ -137,20 +125,37 @@ def _parse_starlark(text: str) -> "list[ast.stmt]":
 
 def _add_prefix_rule(file: HostFile, call: "ast.Call") -> bool:
     """Add a rule for each command that a call's pattern spells. Say whether it could be read."""
+    arguments = _arguments(file, call, "pattern", "decision")
+    try:
+        effect = _DECISIONS[arguments["decision"].text or "allow"]
+        commands = _commands(arguments["pattern"].value)
+    except (TypeError, KeyError):
+        return False
+    for command in commands:
+        add_rule(arguments["pattern"], effect, _DIALECT, "shell", command)
+    return True
+
+
+def _add_executable(file: HostFile, call: "ast.Call") -> bool:
+    """Add the only paths at which a program counts as the one that rules name."""
+    arguments = _arguments(file, call, "name", "paths")
+    paths = arguments["paths"]
+    if paths:
+        add_setting(paths, f"{Section.ENTRY}host_executable.{arguments['name'].text}", paths.value)
+    return bool(paths)
+
+
+def _arguments(file: HostFile, call: "ast.Call", *positional: str) -> Node:
+    """Return a call's arguments by name, or none of them if one is computed."""
     import ast
 
-    given = dict(zip(("pattern", "decision"), call.args, strict=False))
+    given = dict(zip(positional, call.args, strict=False))
     given |= {str(keyword.arg): keyword.value for keyword in call.keywords}
     try:
         values = {key: ast.literal_eval(value) for key, value in given.items()}
-        effect = _DECISIONS[values.get("decision", "allow")]
-        commands = _commands(values["pattern"])
-    except (ValueError, TypeError, KeyError, RecursionError):
-        return False
-    node = file.root(({"rule": True}, {("rule",): call.lineno}))["rule"]
-    for command in commands:
-        add_rule(node, effect, _DIALECT, "shell", command)
-    return True
+    except (ValueError, TypeError, RecursionError):
+        values = {}
+    return file.root((values, {(key,): call.lineno for key in values}))
 
 
 def _commands(pattern: Any) -> list[str]:
@@ -181,112 +186,9 @@ _SOURCES = (
     Source(".codex/prompts/*.md", read_command),  # Loaded when CODEX_HOME points here, as kits arrange.
     config(".codex/config.toml", _read_config),
     config(".codex/environments/*.toml", _read_environment),
-    config(".agents/skills/*/agents/openai.yaml", _read_skill_needs),
+    config(".agents/skills/*/agents/openai.yaml", _read_skill_metadata),
     config(".codex/rules/*.rules", _read_rules),
     hooks(".codex/hooks.json", read_strict_hooks_file),
-)
-_PROFILES = (":read-only", ":workspace", ":danger-full-access")
-_NO_SANDBOX = Alarm("sandbox-disabled")
-_SANDBOX_SETTINGS = (
-    Ladder(
-        "sandbox_mode",
-        steps=("read-only", "workspace-write", "danger-full-access"),
-        default="workspace-write",
-        effect=WIDER_SANDBOX,
-        rule=SANDBOX,
-        alarm=_NO_SANDBOX,
-        confines=("read-only", "workspace-write"),
-        overrides="default_permissions",
-    ),
-    Ladder(
-        "default_permissions",
-        steps=_PROFILES,
-        default=":workspace",
-        effect=WIDER_SANDBOX,
-        rule=SANDBOX,
-        alarm=_NO_SANDBOX,
-    ),
-    Ladder(
-        "permissions.*.extends",
-        steps=_PROFILES,
-        default=":read-only",
-        effect=WIDER_SANDBOX,
-        rule=SANDBOX,
-        alarm=_NO_SANDBOX,
-    ),
-    LooseWhenOn("*.network_access", "permissions.*.network.enabled", effect=NETWORK, rule=SANDBOX),
-    LooseWhenOff(
-        "*.exclude_slash_tmp",
-        "*.exclude_tmpdir_env_var",
-        effect="temporary folders are writable",
-        rule=SANDBOX,
-        severity=Severity.LOW,
-    ),
-    Grants("*.writable_roots", effect=MORE_FILES),
-    Ladder(
-        "permissions.*.filesystem.*",
-        steps=(("deny", "none"), UNSET, "read", "write"),
-        default=UNSET,
-        effect=MORE_FILES,
-        rule=SANDBOX,
-    ),
-    Ladder(
-        "permissions.*.network.domains.*",
-        steps=("deny", UNSET, "allow"),
-        default=UNSET,
-        effect=MORE_SITES,
-        rule=SANDBOX,
-    ),
-    LooseWhenOn("permissions.*.network.allow_*", effect=NETWORK, rule=SANDBOX),
-)
-_SEES_MORE = "commands see more of the environment"
-_OTHER_SETTINGS = (
-    Ladder(
-        "approval_policy",
-        steps=("untrusted", ("on-request", "on-failure"), "never"),
-        default="on-request",
-        effect="Codex never stops to ask",
-        alarm=Alarm("approval-bypassed", Severity.MEDIUM),  # It keeps its sandbox when it stops asking.
-    ),
-    LooseWhenOn(
-        "approval_policy.granular.*",
-        default=True,
-        effect="such requests are no longer refused",
-        severity=Severity.LOW,
-    ),
-    Ladder(
-        "approvals_reviewer",
-        steps=("user", ("auto_review", "guardian_subagent")),
-        default="user",
-        effect="a model approves in the user's place",
-    ),
-    Ladder(
-        "web_search",
-        steps=("disabled", "cached", "indexed", "live"),
-        default="cached",
-        effect="searches reach more of the live web",
-    ),
-    LooseWhenOn("features.web_search_request", effect="searches reach the live web"),
-    LooseWhenOff(
-        "features.hooks", "features.codex_hooks", default=True, effect=HOOKS_OFF, severity=Severity.HIGH
-    ),
-    Ladder(
-        "shell_environment_policy.inherit", steps=("none", "core", "all"), default="all", effect=_SEES_MORE
-    ),
-    LooseWhenOn("shell_environment_policy.ignore_default_excludes", effect=SEES_SECRETS),
-    Restrictions("shell_environment_policy.exclude", effect=LESS_OFF_LIMITS),
-    Limit("shell_environment_policy.include_only", effect=_SEES_MORE),
-    RunsCommand("setup.script"),
-    Ladder(
-        "apps.*approval_mode",
-        steps=("prompt", "writes", "auto", "approve"),
-        default="auto",
-        effect=FEWER_PROMPTS,
-    ),
-    LooseWhenOn("apps.*.destructive_enabled", default=True, effect="an app's destructive tools can run"),
-    LooseWhenOn("plugins.*.enabled", effect=LOADS_PLUGIN, rule=CODE_SOURCE),
-    LoadsCode("agents.*.config_file", effect="that file configures an agent"),
-    Redirects("model_provider"),
 )
 
 HOST = Host(
@@ -296,7 +198,8 @@ HOST = Host(
     folders=(".codex", ".codex-plugin"),
     dialects=(_DIALECT,),
     tools={"shell": ("exec_command",), "agent": ("spawn_agent",)},
-    settings=(*_SANDBOX_SETTINGS, *_OTHER_SETTINGS),
+    settings=SETTINGS,
+    harmless=HARMLESS,
     nested_settings_inherit=True,
     displaces=_overridden,
 )

@@ -4,9 +4,9 @@ import re
 from functools import partial
 
 from homolog.hosts.claude.skills import read_skill
+from homolog.hosts.copilot.settings import HARMLESS, SETTINGS
 from homolog.hosts.host import Host
 from homolog.model.items import RuleEffect
-from homolog.model.severity import Severity
 from homolog.read.file import HostFile, Source, config, hooks
 from homolog.read.hooks import read_hooks, read_hooks_file
 from homolog.read.node import Node
@@ -21,15 +21,8 @@ from homolog.read.prompts import (
     read_rule,
 )
 from homolog.read.servers import ServerRules
-from homolog.read.settings import add_setting, read_settings
-from homolog.semantics.common_settings import (
-    CODE_SOURCE,
-    FEWER_PROMPTS,
-    HOOKS_OFF,
-    LESS_OFF_LIMITS,
-    SANDBOX,
-    UNSANDBOXED,
-)
+from homolog.read.settings import add_setting, read_frontmatter_settings, read_settings
+from homolog.semantics.common_settings import Section
 from homolog.semantics.decide import USUAL_DEFAULTS, Default, Level
 from homolog.semantics.dialects import (
     Dialect,
@@ -41,16 +34,6 @@ from homolog.semantics.dialects import (
 )
 from homolog.semantics.events import HookRules
 from homolog.semantics.paths import PROJECT, path_globs
-from homolog.semantics.settings import (
-    Alarm,
-    Grants,
-    Ladder,
-    Limit,
-    LooseWhenOff,
-    LooseWhenOn,
-    Purpose,
-    Restrictions,
-)
 from homolog.semantics.tools import HARMLESS_TOOL
 from homolog.syntax.globs import ANY
 
@@ -58,6 +41,7 @@ _SERVERS = ServerRules()
 _AGENT_KEYS = ("chat.", "github.copilot.", "mcp")
 # The tools that have a table of approvals, and the key under which an entry of it may hold its decision.
 _APPROVALS = {"terminal": "approve", "urls": "approveRequest", "edits": "approve"}
+_RESTRAINED_AGENTS = ("ask", "plan", "edit")
 _SCHEME = r"^[\w*]+://"
 _PORT_AND_PATH = r"(?::[\d*]+)?(?:/.*)?$"
 
@@ -104,6 +88,22 @@ def _read_approvals(table: Node, tool: str) -> None:
         if decision:
             effect: RuleEffect = "allow" if decision.flag() else "ask"
             add_rule(entry, effect, _DIALECT, tool, entry.name, rank=position if tool == "edits" else 0)
+        if isinstance(entry.value, dict):
+            _read_approval_options(entry, tool)
+
+
+def _read_approval_options(entry: Node, tool: str) -> None:
+    entry.take(_APPROVALS[tool], "approveResponse")
+    if entry.name.endswith("$/"):
+        entry.take("matchCommandLine")  # The pattern leaves no room for a second command.
+    read_settings(entry, f"{Section.ENTRY}{tool}.{entry.name}.")
+
+
+def _read_editor_servers(file: HostFile) -> None:
+    ServerRules(key="servers").read_file(file)
+    for entry in file.json()["inputs"].elements():
+        if command := entry["command"]:
+            add_setting(command, f"{Section.ENTRY}inputs.{entry['id'].text}.command", command.value)
 
 
 def _read_cli_settings(file: HostFile) -> None:
@@ -122,7 +122,9 @@ def _agent(header: Node) -> Fields:
 
 
 def _prompt_file(header: Node) -> Fields:
-    if header["agent"].text in ("ask", "plan", "edit"):
+    if header["mode"].text in _RESTRAINED_AGENTS:  # The earlier name of `agent`.
+        read_frontmatter_settings(header, "mode")
+    if header["agent"].text in _RESTRAINED_AGENTS:
         add_setting(header.take("agent"), "agent", header["agent"].text)
     return {"tools": limit(header.take("tools"))}
 
@@ -142,74 +144,21 @@ _SOURCES = (
     Source(".github/prompts/**/*.prompt.md", partial(read_command, extras=_prompt_file)),
     Source(".github/prompts/**/*.md", partial(not_loaded, reason="its name must end in .prompt.md")),
     Source(".github/skills/*/SKILL.md", read_skill),
-    config(".vscode/mcp.json", ServerRules(key="servers").read_file),
+    config(".vscode/mcp.json", _read_editor_servers),
     config(".github/mcp.json", _SERVERS.read_file),
     config(".vscode/settings.json", _read_editor_settings),
     config(".github/copilot/settings.json", _read_cli_settings),
     config(".github/copilot/settings.local.json", _read_cli_settings),
     hooks(".github/hooks/*.json", read_hooks_file),
 )
-_SETTINGS = (
-    Ladder(
-        "chat.permissions.default",
-        steps=("default", ("autoApprove", "autopilot")),
-        default="default",
-        effect=FEWER_PROMPTS,
-        alarm=Alarm("approval-bypassed"),
-    ),
-    LooseWhenOn(
-        "chat.tools.global.autoApprove",
-        "chat.tools.autoApprove",
-        effect="every tool runs unasked",
-        alarm=Alarm("approval-bypassed"),
-    ),
-    LooseWhenOn(
-        "chat.tools.terminal.ignoreDefaultAutoApproveRules",
-        effect="the built-in guards on commands are dropped",
-    ),
-    LooseWhenOn("chat.tools.terminal.enableAutoApprove", default=True, effect="approval rules apply again"),
-    LooseWhenOn(
-        "chat.tools.eligibleForAutoApproval.*", default=True, effect="this tool can be approved for good"
-    ),
-    Ladder(
-        "chat.*sandbox.enabled",
-        steps=((True, "on"), (False, "off")),
-        default=False,
-        effect=UNSANDBOXED,
-        rule=SANDBOX,
-    ),
-    LooseWhenOff("chat.useHooks", default=True, effect=HOOKS_OFF, severity=Severity.HIGH),
-    LooseWhenOn(
-        "chat.hookFilesLocations.*", effect="the host runs the hooks that are there", rule=CODE_SOURCE
-    ),
-    Grants("sandbox.*.allow*", effect="a sandboxed server reaches more"),
-    Limit("agents", effect="it can start more agents"),
-    Ladder(
-        "agent",
-        steps=("ask", "plan", "edit", "agent"),
-        default="agent",
-        effect="the prompt runs with more tools",
-    ),
-    Restrictions("deniedUrls", "disabledSkills", effect=LESS_OFF_LIMITS),
-    Restrictions("disabledMcpServers", effect=LESS_OFF_LIMITS, purpose=Purpose.DISABLES_SERVERS),
-)
 
 HOST = Host(
     name="copilot",
     title="Copilot",
     sources=_SOURCES,
-    folders=tuple(
-        f".github/{name}"
-        for name in (
-            "agents",
-            "chatmodes",
-            "copilot",
-            "extensions",
-            "hooks",
-            "instructions",
-            "prompts",
-            "skills",
-        )
+    folders=(
+        *(".github/agents", ".github/chatmodes", ".github/copilot", ".github/extensions", ".github/hooks"),
+        *(".github/instructions", ".github/prompts", ".github/skills", ".github/plugin", ".github/lsp.json"),
     ),
     dialects=(_DIALECT,),
     defaults=(*USUAL_DEFAULTS, Default(f"edit:{PROJECT}{ANY}", Level.ALLOW)),
@@ -227,6 +176,7 @@ HOST = Host(
         "agent": ("custom-agent", "runsubagent"),
         HARMLESS_TOOL: ("todos",),
     },
-    settings=_SETTINGS,
+    settings=SETTINGS,
+    harmless=HARMLESS,
     hooks=HookRules(ignores_case=True),
 )
