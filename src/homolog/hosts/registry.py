@@ -19,6 +19,7 @@ _MODULES = (
     "roo",
     "kiro",
     "metaharness",
+    "qwen",
 )
 
 HOSTS: tuple[Host, ...] = (
