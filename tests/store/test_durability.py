@@ -15,14 +15,14 @@ from pathlib import Path
 import pytest
 
 import homolog
-from homolog.store.database import FORMAT
+from homolog.store.schema import FORMAT
 
 # Commits each job's rows at once, and prints the total that it was told is stored.
 WRITER = """
 import sys, homolog
 from homolog.ops import index
 from homolog.sources import intake
-index.BATCH_SECONDS, intake._JOB_CHARACTERS = 0, 20_000
+index.BATCH_SECONDS, intake._BATCH_CHARACTERS = 0, 20_000
 try:
     homolog.index(sys.argv[1], store=sys.argv[2], progress=lambda so_far: print(so_far.added, flush=True))
 except homolog.HomologError as error:

@@ -1,41 +1,71 @@
 """Running jobs on every core, with the results in order."""
 
 import os
-import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from itertools import chain, islice
+from collections.abc import Callable, Generator, Iterable, Iterator
+from itertools import chain
 from typing import TypeVar
 
 from homolog.model.errors import HomologError
 
 T = TypeVar("T")
+Job = Callable[[], list[T]] | list[T]  # A list holds results that are known already.
 
 _AHEAD = 8  # Jobs in flight for each core. It bounds memory, however many jobs there are.
 
 
-def in_order(jobs: Iterable[Callable[[], T]]) -> Generator[T, None, None]:
-    """Yield each job's result. Jobs and results cross between processes, so both must pickle."""
+def in_order(jobs: Iterable[Job[T]]) -> Generator[list[T], None, None]:
+    """Yield each job's results. Jobs and results cross between processes, so both must pickle.
+
+    Results that are known already keep their place, and start no worker.
+    """
     jobs = iter(jobs)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    first = list(islice(jobs, cores))
+    first: list[Job[T]] = []
+    workers = 0
+    for job in jobs:
+        if isinstance(job, list) and not first:
+            yield job
+            continue
+        first.append(job)
+        if not isinstance(job, list):
+            workers += 1
+        if workers == cores:
+            break
     # A fork copies the locks that other threads hold, and a worker could then wait for one for ever.
-    if len(first) < 2 or threading.active_count() > 1:
-        yield from (job() for job in chain(first, jobs))
+    if workers > 1 and threading.active_count() == 1:
+        yield from _in_workers(chain(first, jobs), workers)
         return
+    for job in chain(first, jobs):
+        yield job if isinstance(job, list) else job()
 
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
+def _in_workers(jobs: Iterable[Job[T]], workers: int) -> Iterator[list[T]]:
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
     from multiprocessing import get_context
 
     # A spawned worker would import the caller's script, and run it again unless it guards against that.
     context = get_context("fork" if hasattr(os, "fork") else None)
-    pool = ProcessPoolExecutor(len(first), context, initializer=_follow_parent)
+    pool = ProcessPoolExecutor(workers, context, initializer=_follow_parent)
+    waiting: deque[Future[list[T]] | list[T]] = deque()
+    running = 0
     try:
-        running = deque(map(pool.submit, chain(first, islice(jobs, cores * _AHEAD))))
-        while running:
-            yield running.popleft().result()
-            running.extend(map(pool.submit, islice(jobs, 1)))
+        for job in jobs:
+            if isinstance(job, list):
+                waiting.append(job)
+            else:
+                waiting.append(pool.submit(job))
+                running += 1
+            while running > workers * _AHEAD:
+                oldest = waiting.popleft()
+                if isinstance(oldest, Future):
+                    running -= 1
+                    oldest = oldest.result()
+                yield oldest
+        while waiting:
+            oldest = waiting.popleft()
+            yield oldest.result() if isinstance(oldest, Future) else oldest
     except BrokenExecutor as error:
         raise HomologError("a worker process was killed, perhaps for want of memory") from error
     finally:
@@ -44,6 +74,7 @@ def in_order(jobs: Iterable[Callable[[], T]]) -> Generator[T, None, None]:
 
 def _follow_parent() -> None:
     """Make a worker end with its parent, and quietly on Ctrl-C, which the parent reports."""
+    import signal
     from multiprocessing import parent_process
 
     def wait() -> None:

@@ -1,36 +1,103 @@
 """The harnesses that a question is about: those of some sources or, with none, those in the store."""
 
-import json
 import os
+import pickle
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from typing import NamedTuple
 
-from homolog.model.errors import SourceError, UsageError
+from homolog.model.errors import HomologError, SourceError, UsageError
 from homolog.model.harness import Harness
-from homolog.sources.intake import Failure, Permit, attempt, jobs, listed
-from homolog.sources.parallel import in_order
+from homolog.sources.inputs import Arrival, Batch, Failure
+from homolog.sources.intake import Permit, batches, listed
+from homolog.sources.parallel import Job, in_order
 from homolog.sources.source import Source
 from homolog.store import records
-from homolog.store.changes import Entry, possible_names
+from homolog.store.changes import possible_names
 from homolog.store.database import Store, StoreLike, opened
-from homolog.store.documents import from_document
-from homolog.store.harnesses import HOW_TO_FILL, from_store, to_entry, to_harness
+from homolog.store.documents import compact
+from homolog.store.harnesses import (
+    HOW_TO_FILL,
+    from_store,
+    storable_identity,
+    to_harness,
+    with_storable_names,
+)
 
 Sources = Source | Iterable[Source] | None
+Loader = Callable[[], Harness]
+
+_MOST_KEPT = 200 * 2**20  # About how many bytes of unpacked harnesses stay in memory.
+_BYTES_OF_HARNESS = 20_000
+_BYTES_OF_PROMPT = 20_000  # Most of that is sketches.
+_BYTES_OF_OTHER = 1000
 
 
 class Population(NamedTuple):
-    """Harnesses stay packed until they are asked for, so a caller need hold only one at a time."""
+    """A harness is unpacked when it is first asked for. In a very large population, it may be unpacked again."""
 
-    loaders: dict[str, Callable[[], Harness]]  # By name, in order of name.
+    loaders: dict[str, Loader]  # By name, in order of name.
     failed: list[Failure]
 
     def harnesses(self) -> Iterator[Harness]:
         return (load() for load in self.loaders.values())
+
+
+class _Member(NamedTuple):
+    """A harness as a worker sends it back."""
+
+    name: str
+    source: str
+    fingerprint_json: str
+    commit: str | None
+    identity: str
+    stored_at: float | None
+    is_exported: bool
+    emptiness: Failure | None
+    packed: bytes
+
+    @classmethod
+    def of(cls, arrival: Arrival) -> "_Member":
+        harness = with_storable_names(arrival.harness)
+        return cls(
+            name=harness.name,
+            source=harness.source,
+            fingerprint_json=compact(harness.fingerprint.to_json()),
+            commit=harness.commit,
+            identity=storable_identity(harness, arrival.identity),
+            stored_at=arrival.stored_at,
+            is_exported=bool(arrival.key),
+            emptiness=arrival.emptiness,
+            packed=zlib.compress(pickle.dumps(harness), 1),
+        )
+
+    def unpack(self, name: str) -> Harness:
+        harness: Harness = pickle.loads(zlib.decompress(self.packed))
+        return harness._replace(name=name)
+
+
+class _Keeper:
+    """Keeps the harnesses that are unpacked first, as many as there is room for."""
+
+    def __init__(self, unpackers: dict[str, Loader]) -> None:
+        self._unpackers = unpackers
+        self._kept: dict[str, Harness] = {}
+        self._room = _MOST_KEPT
+
+    def loaders(self) -> dict[str, Loader]:
+        return {name: partial(self._load, name) for name in self._unpackers}
+
+    def _load(self, name: str) -> Harness:
+        if name in self._kept:
+            return self._kept[name]
+        harness = self._unpackers[name]()
+        if self._room > 0:
+            self._kept[name] = harness
+            self._room -= _size_in_memory(harness)
+        return harness
 
 
 @contextmanager
@@ -54,60 +121,102 @@ def population(
             yield _from_sources(given, source, permit, keep_empty)
             return
         with source.reading():
-            loaders = {record.name: partial(to_harness, source, record) for record in records.newest(source)}
-            if not loaders:
+            unpackers: dict[str, Loader] = {
+                record.name: partial(to_harness, source, record) for record in records.newest(source)
+            }
+            if not unpackers:
                 raise SourceError(f"the store at {source.path} is empty; name some folders, or {HOW_TO_FILL}")
-            yield Population(dict(loaders), [])
+            yield Population(_Keeper(unpackers).loaders(), [])
 
 
 def _from_sources(sources: list[Source], store: Store, permit: Permit | None, keep_empty: bool) -> Population:
-    stored = [s for s in sources if isinstance(s, str) and s.startswith("store:") and not os.path.exists(s)]
-    results: list[Entry | Failure] = [attempt(s, partial(_stored, store), s) for s in stored]
-    with closing(in_order(jobs((s for s in sources if s not in stored), store, permit))) as batches:
-        results += (result for batch in batches for result in batch)
-    if keep_empty:
-        results = [(result.entry or result) if isinstance(result, Failure) else result for result in results]
-    entries = sorted((r for r in results if isinstance(r, Entry)), key=lambda entry: entry.stored_at or 0)
-    failed = [result for result in results if isinstance(result, Failure)]
-    # A source given twice counts once, and of exported records only the newest.
-    distinct = {
-        entry.identity if entry.key else (entry.identity, entry.commit, entry.digest): entry
-        for entry in entries
-    }
-    if not distinct:
-        reasons = "".join(f"; {failure.source}: {failure.reason}" for failure in failed[:1])
-        raise SourceError(f"none of the sources holds a harness{reasons}")
-    named = _named(sorted(distinct.values(), key=lambda entry: (entry.name, entry.source, entry.digest)))
-    return Population({name: partial(_unpack, name, named[name]) for name in sorted(named)}, failed)
+    members = []
+    failed = []
+    for result in _read(sources, store, permit):
+        if isinstance(result, Failure):
+            failed.append(result)
+        elif result.emptiness and not keep_empty:
+            failed.append(result.emptiness)
+        else:
+            members.append(result)
+    if not members:
+        reason = f"; {failed[0].source}: {failed[0].reason}" if failed else ""
+        raise SourceError(f"none of the sources holds a harness{reason}")
+    named = _named(_distinct(members))
+    unpackers: dict[str, Loader] = {name: partial(named[name].unpack, name) for name in sorted(named)}
+    return Population(_Keeper(unpackers).loaders(), failed)
 
 
-def _stored(store: Store, source: str) -> Entry:
-    return to_entry(from_store(source.removeprefix("store:"), store))
+def _read(sources: list[Source], store: Store, permit: Permit | None) -> Iterator[_Member | Failure]:
+    others: list[Source] = []
+    for source in sources:
+        if isinstance(source, str) and source.startswith("store:") and not os.path.exists(source):
+            yield _stored(source, store)
+        else:
+            others.append(source)
+    with closing(in_order(_jobs(others, store, permit))) as results:
+        for result in results:
+            yield from result
 
 
-def _named(entries: list[Entry]) -> dict[str, Entry]:
+def _jobs(sources: list[Source], store: Store, permit: Permit | None) -> Iterator[Job[_Member | Failure]]:
+    for batch in batches(sources, store, permit):
+        yield [batch] if isinstance(batch, Failure) else Batch[_Member | Failure](batch, _Member.of).run
+
+
+def _stored(source: str, store: Store) -> _Member | Failure:
+    try:
+        return _Member.of(Arrival(from_store(source.removeprefix("store:"), store)))
+    except HomologError as error:
+        return Failure.of(source, error)
+
+
+def _distinct(members: list[_Member]) -> list[_Member]:
+    """A source that is given twice counts once. Of a harness's exported records, only the newest counts."""
+    exported: dict[str, _Member] = {}
+    alike: dict[tuple[str, str | None, str], list[_Member]] = defaultdict(list)
+    for member in sorted(members, key=lambda member: member.stored_at or 0):
+        if member.is_exported:
+            exported[member.identity] = member
+            continue
+        others = alike[member.identity, member.commit, member.fingerprint_json]
+        if not any(_is_same_audit(member, other) for other in others):
+            others.append(member)
+    return [*exported.values(), *(member for group in alike.values() for member in group)]
+
+
+def _is_same_audit(a: _Member, b: _Member) -> bool:
+    return a.unpack("")._replace(source="") == b.unpack("")._replace(source="")
+
+
+def _named(members: list[_Member]) -> dict[str, _Member]:
     """Lengthen every name that is shared, so that no name depends on the order of the sources."""
-    choices = list(map(_names, entries))
+    members = sorted(members, key=lambda member: (member.name, member.source, member.fingerprint_json))
+    choices = [_names(member) for member in members]
     claims = Counter(name for names in choices for name in set(names))
     numbers: Counter[str] = Counter()
     named = {}
-    for entry, names in zip(entries, choices, strict=True):
+    for member, names in zip(members, choices, strict=True):
         name = next((name for name in names if claims[name] == 1), None)
         while name is None:
-            numbers[entry.name] += 1
-            numbered = f"{entry.name}-{numbers[entry.name]}"
+            numbers[member.name] += 1
+            numbered = f"{member.name}-{numbers[member.name]}"
             name = None if numbered in claims else numbered
-        named[name] = entry
+        named[name] = member
     return named
 
 
-def _names(entry: Entry) -> list[str]:
+def _names(member: _Member) -> list[str]:
     """List what a harness could be called, best first: api, team-b/api, work/team-b/api, api@1a2b3c4."""
-    names = list(possible_names(entry))
-    return [*names, f"{entry.name}@{entry.commit[:7]}"] if entry.commit else names
+    names = list(possible_names(member.name, member.source))
+    if member.commit:
+        names.append(f"{member.name}@{member.commit[:7]}")
+    return names
 
 
-def _unpack(name: str, entry: Entry) -> Harness:
-    audit = json.loads(zlib.decompress(entry.document)) if entry.document else {}
-    harness = from_document(audit | json.loads(entry.fingerprint_json), name, entry.source)
-    return harness._replace(commit=entry.commit)
+def _size_in_memory(harness: Harness) -> int:
+    inventory = harness.inventory
+    if inventory is None:
+        return _BYTES_OF_HARNESS
+    others = len(inventory.configuration) + len(inventory.files or ())
+    return _BYTES_OF_HARNESS + _BYTES_OF_PROMPT * len(inventory.prompts) + _BYTES_OF_OTHER * others

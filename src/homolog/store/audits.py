@@ -13,11 +13,12 @@ from homolog.model.inventory import Inventory
 from homolog.model.severity import Severity
 from homolog.model.subject import Subject
 from homolog.model.version import PRODUCER
-from homolog.store.documents import at, fingerprint_in, from_document
+from homolog.store.documents import at, fingerprint_in, from_document, text_at
 from homolog.store.schema1 import upgrade_inventory
 
 SCHEMA = 2
 
+_KEYS_OF_SCHEMA_1 = ("schema", "producer", "evidence", "findings", "worst", "skipped", "inventory")
 _EXTERNAL_SEVERITIES = {"warn": Severity.MEDIUM, "error": Severity.HIGH} | {str(s): s for s in Severity}
 
 
@@ -47,6 +48,33 @@ def with_audit(harness: Harness, record: Mapping[str, Any]) -> Harness:
     """Add to a bare fingerprint whatever else its record holds."""
     if "composite" in record:
         return _with_ruflo_audit(harness, record)
+    harness = _with_audit_as_written(harness, record)
+    if harness.inventory and record.get("producer") == PRODUCER:
+        return harness._replace(evidence=_evidence(record))
+    if record.get("schema") == 1:
+        harness = _remasked(harness)
+    if harness.inventory is None:
+        return harness
+
+    # Another release scored it. Scoring it again keeps an upgrade from looking like drift.
+    from homolog.score.assess import assess
+
+    return assess(harness.inventory, harness.name, harness.source)
+
+
+def original_of(record: Mapping[str, Any]) -> Json | None:
+    """Return an audit of schema 1 as it was written, unless it shows a secret that is masked now."""
+    if record.get("schema") != 1 or "composite" in record:
+        return None
+    harness = _with_audit_as_written(Harness("", "", fingerprint_in(record)), record)
+    if _remasked(harness) != harness:
+        return None
+    return {
+        name: record[name] for name in _KEYS_OF_SCHEMA_1 if name in record
+    } | harness.fingerprint.to_json()
+
+
+def _with_audit_as_written(harness: Harness, record: Mapping[str, Any]) -> Harness:
     schema = record.get("schema", SCHEMA)
     if schema not in (1, SCHEMA):
         raise SourceError(
@@ -59,30 +87,33 @@ def with_audit(harness: Harness, record: Mapping[str, Any]) -> Harness:
         findings=tuple(load(Finding, finding) for finding in findings),
         worst=None if record.get("worst") is None else load(Severity, record["worst"]),
     )
-    stored = record.get("inventory")
-    if not isinstance(stored, Mapping):
+    if not isinstance(record.get("inventory"), Mapping):
         return harness
-    stored = {**stored, "skipped": record.get("skipped", [])}
-    inventory = load(Inventory, upgrade_inventory(stored) if schema == 1 else stored)
-    if record.get("producer") == PRODUCER:
-        evidence = _get(record, "evidence", kind=dict) or {}
-        signals = {
-            field: list(map(str, lines)) for field, lines in evidence.items() if isinstance(lines, list)
-        }
-        return harness._replace(inventory=inventory, evidence=signals)
+    stored = {**record["inventory"], "skipped": record.get("skipped", [])}
+    return harness._replace(inventory=load(Inventory, upgrade_inventory(stored) if schema == 1 else stored))
 
-    # Another release scored it. Scoring it again keeps an upgrade from looking like drift.
-    from homolog.score.assess import assess
 
-    return assess(inventory, harness.name, harness.source)
+def _remasked(harness: Harness) -> Harness:
+    from homolog.store.remask import remasked, remasked_finding
+
+    if harness.inventory:  # Its findings quote nothing else, and are found again.
+        return harness._replace(inventory=remasked(harness.inventory))
+    return harness._replace(findings=tuple(map(remasked_finding, harness.findings)))
+
+
+def _evidence(record: Mapping[str, Any]) -> dict[str, list[str]]:
+    evidence = _get(record, "evidence", kind=dict) or {}
+    return {field: list(map(str, lines)) for field, lines in evidence.items() if isinstance(lines, list)}
 
 
 def _with_ruflo_audit(harness: Harness, record: Mapping[str, Any]) -> Harness:
     findings = []
     for entry in _get(record, "components", "mcpScan", "json", "findings", kind=list) or []:
-        rule, title, detail = (_get(entry, key, kind=str) or "" for key in ("id", "title", "detail"))
+        rule = text_at(entry, "id") or ""
+        title = _masked(text_at(entry, "title") or "")
+        detail = _masked(text_at(entry, "detail") or "")
         severity = _EXTERNAL_SEVERITIES.get(_get(entry, "severity", kind=str), Severity.INFO)
-        findings.append(Finding(rule, severity, "", None, _masked(title), _masked(detail), Subject(rule)))
+        findings.append(Finding(rule, severity, "", None, title, detail, Subject(rule)))
     worst = _EXTERNAL_SEVERITIES.get(_get(record, "composite", "worst", kind=str))
     return harness._replace(findings=tuple(findings), worst=worst)
 

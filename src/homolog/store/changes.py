@@ -6,11 +6,14 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from itertools import chain, count
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from homolog.model.clock import now
+from homolog.model.clock import now, timestamp
+from homolog.store import rows, stamps
 from homolog.store.database import Store
 from homolog.store.records import Record
+from homolog.store.rows import Rows
+from homolog.store.stamps import Stamp
 
 Outcome = Literal["added", "updated", "unchanged"]
 
@@ -28,8 +31,10 @@ class Entry(NamedTuple):
     features: bytes | None = None
     extra_json: str | None = None
     document: bytes | None = None
+    rows: Rows | None = None  # None when its parts and files are unknown.
     key: str | None = None  # With a key it is a record of its own, even if nothing changed.
     stored_at: float | None = None  # None means now.
+    stamp: Stamp | None = None  # Of the source, if it can be recognised next time.
 
 
 class Receipt(NamedTuple):
@@ -38,19 +43,46 @@ class Receipt(NamedTuple):
     key: str
 
 
+class _Newest(NamedTuple):
+    """A harness and its newest record. The defaults stand for one that is not stored yet."""
+
+    name: str
+    harness: int | None = None
+    key: str = ""
+    digest: bytes = b""
+    stored_at: float = 0.0
+
+
+class _Holder(NamedTuple):
+    """The record that has a key."""
+
+    harness: int
+    digest: bytes
+    stored_at: float
+    extra_json: str | None
+
+
 def add(store: Store, entries: Iterable[Entry]) -> list[Receipt]:
     with store.writing() as db:
-        moment, stamp = now(), _stamp()
-        return [_add(db, entry, moment, stamp) for entry in entries]
+        moment = round(now(), 3)
+        mark = _transaction_mark()
+        receipts = []
+        for entry in entries:
+            receipts.append(_add(db, entry, moment, mark))
+            if entry.stamp:
+                stamps.keep(db, entry.stamp)
+        return receipts
 
 
 def delete(store: Store, records: Iterable[Record]) -> None:
     """Delete records. A harness goes with its last one."""
     with store.writing() as db:
-        stamp = _stamp()
+        mark = _transaction_mark()
         for record in records:
             db.execute("DELETE FROM audits WHERE record = ?", [record.id])
             db.execute("DELETE FROM records WHERE id = ?", [record.id])
+            trace = _trace(record.key, timestamp(record.stored_at))
+            db.execute("INSERT OR IGNORE INTO removed VALUES (?)", [trace])
             left = db.execute(
                 "SELECT id FROM records WHERE harness = ? ORDER BY stored_at DESC, id DESC", [record.harness]
             ).fetchone()
@@ -58,86 +90,125 @@ def delete(store: Store, records: Iterable[Record]) -> None:
                 db.execute("UPDATE harnesses SET newest = ? WHERE id = ?", [left[0], record.harness])
             else:
                 db.execute("DELETE FROM harnesses WHERE id = ?", [record.harness])
-            _note(db, record.harness, stamp)
+            _note(db, record.harness, mark)
 
 
-def _add(db: sqlite3.Connection, entry: Entry, moment: float, stamp: int) -> Receipt:
-    known = db.execute(
-        "SELECT h.id, name, key, digest, stored_at FROM harnesses h JOIN records r ON r.id = newest"
-        " WHERE identity = ?",
-        [entry.identity],
-    ).fetchone()
-    harness: Any
-    harness, name, last_key, last_digest, last_at = known or (None, _free_name(db, entry), "", b"", 0.0)
-    if entry.key is None and entry.digest == last_digest:
-        return Receipt("unchanged", name, last_key)
+def has_held(db: sqlite3.Connection, key: str, stored_at: str) -> bool:
+    """Whether an exported record is in the store, or was until somebody removed it."""
+    held = db.execute("SELECT stored_at FROM records WHERE key = ?", [key]).fetchone()
+    if held and timestamp(held[0]) == stored_at:
+        return True
+    return bool(db.execute("SELECT 1 FROM removed WHERE digest = ?", [_trace(key, stored_at)]).fetchone())
 
-    # A key names its content and what came before, so no later record can take over a removed one's key.
-    wanted = entry.key or f"{name}#{blake2b(last_key.encode() + entry.digest, digest_size=4).hexdigest()}"
-    for key in _numbered(wanted):
-        holder = db.execute(
-            "SELECT harness, digest, extra FROM records LEFT JOIN audits ON record = id WHERE key = ?", [key]
-        ).fetchone()
+
+def possible_names(name: str, source: str) -> Iterator[str]:
+    """Yield a harness's own name, and then that with the folders above it: api, team-b/api, work/team-b/api."""
+    yield name
+    folders = re.split(r"[/\\:]+", source.rstrip("/"))
+    if folders[-1].startswith(name):
+        folders.pop()
+    for folder in reversed(folders):
+        if folder:
+            name = f"{folder}/{name}"
+            yield name
+
+
+def _add(db: sqlite3.Connection, entry: Entry, moment: float, mark: int) -> Receipt:
+    newest = _newest(db, entry)
+    if entry.key is None and entry.digest == newest.digest:
+        return Receipt("unchanged", newest.name, newest.key)
+
+    for key in _numbered(entry.key or _next_key(newest, entry)):
+        holder = _holder(db, key)
         if holder is None:
             break
-        # An imported record is the same one wherever it is found; its original tells.
-        if (
-            entry.key
-            and holder[1:] == (entry.digest, entry.extra_json)
-            and (holder[0] == harness or holder[2])
-        ):
-            return Receipt("unchanged", name, key)
+        if entry.key and _is_same_record(entry, newest.harness, holder):
+            return Receipt("unchanged", newest.name, key)
 
-    if not known:
-        harness = db.execute("INSERT INTO harnesses VALUES (NULL, ?, ?, 0)", [entry.identity, name]).lastrowid
+    harness = newest.harness
+    if harness is None:
+        harness = _insert(db, "INSERT INTO harnesses VALUES (NULL, ?, ?, 0)", entry.identity, newest.name)
     # What is stored now is the newest, even if the clock has gone back.
-    stored_at = max(round(moment, 3), last_at) if entry.stored_at is None else entry.stored_at
-    record = db.execute(
-        "INSERT INTO records VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [
-            harness,
-            key,
-            entry.source,
-            entry.commit,
-            stored_at,
-            entry.worst,
-            entry.digest,
-            entry.fingerprint_json,
-        ],
-    ).lastrowid
+    stored_at = max(moment, newest.stored_at) if entry.stored_at is None else entry.stored_at
+    record = _insert_record(db, entry, harness, key, stored_at)
+    if stored_at >= newest.stored_at:
+        db.execute("UPDATE harnesses SET newest = ? WHERE id = ?", [record, harness])
+        _note(db, harness, mark)
+    return Receipt("added" if newest.harness is None else "updated", newest.name, key)
+
+
+def _newest(db: sqlite3.Connection, entry: Entry) -> _Newest:
+    query = """
+        SELECT name, h.id, key, digest, stored_at FROM harnesses h JOIN records r ON r.id = newest
+        WHERE identity = ?
+    """
+    row = db.execute(query, [entry.identity]).fetchone()
+    return _Newest(*row) if row else _Newest(_free_name(db, entry))
+
+
+def _holder(db: sqlite3.Connection, key: str) -> _Holder | None:
+    query = (
+        "SELECT harness, digest, stored_at, extra FROM records LEFT JOIN audits ON record = id WHERE key = ?"
+    )
+    row = db.execute(query, [key]).fetchone()
+    return _Holder(*row) if row else None
+
+
+def _next_key(newest: _Newest, entry: Entry) -> str:
+    """A key names its content and what came before, so no later record can take over a removed one's key."""
+    return f"{newest.name}#{blake2b(newest.key.encode() + entry.digest, digest_size=4).hexdigest()}"
+
+
+def _is_same_record(entry: Entry, harness: int | None, holder: _Holder) -> bool:
+    """Whether an entry that brings its own key is the record that has that key already."""
+    if holder.harness == harness and holder.stored_at == entry.stored_at:
+        return True  # Another release may have spelt it otherwise.
+    if holder.extra_json != entry.extra_json:
+        return False
+    # An imported audit is the same wherever its file is found, and `extra` holds its original.
+    return holder.digest == entry.digest and (holder.harness == harness or holder.extra_json is not None)
+
+
+def _insert_record(db: sqlite3.Connection, entry: Entry, harness: int, key: str, stored_at: float) -> int:
+    columns = [harness, key, entry.source, entry.commit, stored_at, entry.worst, entry.digest]
+    statement = "INSERT INTO records VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
+    record = _insert(db, statement, *columns, entry.fingerprint_json)
     if entry.document or entry.extra_json:
         attached = [record, entry.features, entry.extra_json, entry.document]
         db.execute("INSERT INTO audits VALUES (?, ?, ?, ?)", attached)
-    if stored_at >= last_at:
-        db.execute("UPDATE harnesses SET newest = ? WHERE id = ?", [record, harness])
-        _note(db, harness, stamp)
-    return Receipt("updated" if known else "added", name, key)
+    if entry.rows:
+        rows.insert(db, record, entry.rows)
+    return record
+
+
+def _insert(db: sqlite3.Connection, statement: str, *values: object) -> int:
+    new_id = db.execute(statement, values).lastrowid
+    assert new_id is not None
+    return new_id
 
 
 def _free_name(db: sqlite3.Connection, entry: Entry) -> str:
-    def free(name: str) -> bool:
+    def is_free(name: str) -> bool:
         return not db.execute("SELECT 1 FROM harnesses WHERE name = ?", [name]).fetchone()
 
-    return next(filter(free, chain(possible_names(entry), _numbered(entry.name))))
-
-
-def possible_names(entry: Entry) -> Iterator[str]:
-    """Yield its own name, then with the folders above it: api, team-b/api, work/team-b/api."""
-    yield (name := entry.name)
-    *folders, last = re.split(r"[/\\:]+", entry.source.rstrip("/"))
-    for folder in filter(None, reversed(folders if last.startswith(name) else [*folders, last])):
-        yield (name := f"{folder}/{name}")
+    return next(filter(is_free, chain(possible_names(entry.name, entry.source), _numbered(entry.name))))
 
 
 def _numbered(name: str) -> Iterator[str]:
     yield name
-    yield from (f"{name}-{number}" for number in count(2))
+    for number in count(2):
+        yield f"{name}-{number}"
 
 
-def _note(db: sqlite3.Connection, harness: int, stamp: int) -> None:
-    db.execute("INSERT INTO journal VALUES (NULL, ?, ?)", [harness, stamp])
+def _note(db: sqlite3.Connection, harness: int, mark: int) -> None:
+    db.execute("INSERT INTO journal VALUES (NULL, ?, ?)", [harness, mark])
 
 
-def _stamp() -> int:
-    """Mark a transaction, so that an index cannot be taken for that of a store with another history."""
+def _transaction_mark() -> int:
+    """It is random, so that an index cannot be taken for that of a store with another history."""
     return int.from_bytes(os.urandom(6))
+
+
+def _trace(key: str, stored_at: str) -> bytes:
+    """Tell a record from any other, without keeping its name."""
+    return blake2b(f"{key}\n{stored_at}".encode(), digest_size=12).digest()

@@ -1,14 +1,11 @@
-"""The store: one SQLite file that keeps each harness's records over time.
-
-    harnesses   one row for each name, pointing at its newest record
-    records     a fingerprint at one moment, with where it came from
-    audits      the rest of a record that has more than a fingerprint
-    journal     which harness changed, in order, so that a search index can tell what it lacks
+"""The store: one SQLite file that keeps each harness's records over time. `store.schema` has its tables.
 
 The file is in write-ahead mode and every commit is synced. So readers never wait, writers take turns, and
-what was committed survives a kill or a full disk.
+what was committed survives a kill or a full disk. A commit is then copied from the log into the file itself,
+so that a copy of that one file is a whole backup. Reading never changes a store; the first write upgrades it.
 """
 
+import errno
 import os
 import sqlite3
 import threading
@@ -16,38 +13,24 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from typing import Any, Self
-from urllib.parse import quote
 
 from homolog.model.errors import HomologError, UsageError
+from homolog.store import schema
+from homolog.store.schema import APPLICATION_ID, FORMAT
 
-FORMAT = 1
-APPLICATION_ID = int.from_bytes(b"hmlg")
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 120.0
 
-_SCHEMA = f"""
-CREATE TABLE harnesses (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    identity TEXT NOT NULL UNIQUE,
-    name TEXT NOT NULL UNIQUE,
-    newest INTEGER NOT NULL
-);
-CREATE TABLE records (
-    id INTEGER PRIMARY KEY,
-    harness INTEGER NOT NULL,
-    key TEXT NOT NULL UNIQUE,
-    source TEXT NOT NULL,
-    revision TEXT,
-    stored_at REAL NOT NULL,
-    worst TEXT,
-    digest BLOB NOT NULL,
-    fingerprint TEXT NOT NULL
-);
-CREATE INDEX records_by_harness ON records (harness);
-CREATE TABLE audits (record INTEGER PRIMARY KEY, features BLOB, extra TEXT, document BLOB);
-CREATE TABLE journal (position INTEGER PRIMARY KEY, harness INTEGER NOT NULL, stamp INTEGER NOT NULL);
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT}
-"""
+_PAUSE_SECONDS = 0.01
+_ZEROS_AT_ONCE = 2**20
+_NOT_A_STORE = "not a homolog store; it was left as it is"
+_FULL = "the disk is full; what was stored before is safe"
+_REASONS = {
+    sqlite3.SQLITE_NOTADB: _NOT_A_STORE,
+    sqlite3.SQLITE_CORRUPT: "the store is damaged; restore it, or index into a new one",
+    sqlite3.SQLITE_FULL: _FULL,
+    sqlite3.SQLITE_IOERR: "the disk is full or failing; what was stored before is safe",
+    sqlite3.SQLITE_BUSY: f"another program has held the store for {PATIENCE_SECONDS:g} seconds",
+}
 
 
 class StoreError(HomologError):
@@ -69,6 +52,7 @@ class Store:
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
         self._held: dict[int, sqlite3.Connection] = {}  # The thread that is in a transaction, and on what.
+        self._is_writing = False
         with self.reading():
             pass
 
@@ -93,32 +77,72 @@ class Store:
         held = self._held.get(threading.get_ident())
         return nullcontext(held) if held else self._read()
 
+    def writing(self) -> AbstractContextManager[sqlite3.Connection]:
+        """Make changes that are all in the store's file when the block ends, or none of them."""
+        held = self._held.get(threading.get_ident())
+        if held and not self._is_writing:
+            raise StoreError(f"{self.path}: cannot be written while this thread is reading it")
+        return nullcontext(held) if held else self._write()
+
     @contextmanager
     def _read(self) -> Iterator[sqlite3.Connection]:
         with self._lock, self._explained():
             if self._connection is None and self._exists():
                 self._connection = self._connect()
             if self._connection is None:
-                with closing(sqlite3.connect(":memory:")) as empty:
-                    empty.executescript(_SCHEMA)
-                    with self._transaction(empty, "DEFERRED"):
-                        yield empty
-            else:
-                with self._transaction(self._connection, "DEFERRED"):
-                    yield self._connection
+                with closing(sqlite3.connect(":memory:")) as empty, self._transaction(empty, "DEFERRED"):
+                    schema.upgrade(empty)
+                    yield empty
+                return
+            with self._transaction(self._connection, "DEFERRED") as found:
+                if found < FORMAT:
+                    schema.stand_in_for_missing_tables(self._connection)
+                yield self._connection
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
-        """Make changes that are all on disk when the block ends, or none of them."""
+    def _write(self) -> Iterator[sqlite3.Connection]:
         with self._lock, self._explained():
             if self._connection is None:
                 if not self._exists():
                     self._create()
                 self._connection = self._connect()
-            if not self._connection.in_transaction:
-                _write_ahead(self._connection)
-            with self._transaction(self._connection, "IMMEDIATE"):
-                yield self._connection
+            db = self._connection
+            _write_ahead(db)
+            with self._transaction(db, "IMMEDIATE"):
+                self._is_writing = True
+                schema.upgrade(db)
+                yield db
+                with _room_to_grow(db, self.path):
+                    db.commit()
+            self._empty_the_log(db)
+
+    @contextmanager
+    def _transaction(self, db: sqlite3.Connection, kind: str) -> Iterator[int]:
+        """Yield the store's format. Whatever the block does not commit is rolled back."""
+        db.execute(f"BEGIN {kind}")
+        self._held = {threading.get_ident(): db}
+        try:
+            found = schema.format_of(db)  # Another program may have upgraded it since it was opened.
+            self._refuse_newer(found)
+            yield found
+        finally:
+            self._held = {}
+            self._is_writing = False
+            db.rollback()
+
+    def _empty_the_log(self, db: sqlite3.Connection) -> None:
+        """Copy what was committed into the store's file. That has to wait for those who read an older view."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            is_busy, logged, copied = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            if not is_busy or logged == copied >= 0:
+                return
+            if time.monotonic() > deadline:
+                raise StoreError(
+                    f"{self.path}: another program has been reading the store for {PATIENCE_SECONDS:g} seconds, "
+                    "so the last change is still in the -wal file beside it; run this again when that has ended"
+                )
+            time.sleep(_PAUSE_SECONDS)  # SQLite does not wait for another program that is copying.
 
     def _exists(self) -> bool:
         """Say whether there is a store at the path, and refuse anything else that is there."""
@@ -127,9 +151,9 @@ class Store:
         if not os.path.isfile(self.path):
             raise StoreError(f"{self.path}: not a file; name one, such as {self.path}{os.sep}homolog.db")
         # Closing a writable connection would fold a leftover log into a file that may not be ours.
-        logged = os.path.exists(f"{self.path}-wal")
-        with closing(_open(self.path, "mode=ro" if logged else self._access())) as connection:
-            application, version, tables = connection.execute(
+        has_log = os.path.exists(f"{self.path}-wal")
+        with closing(_open(self.path, "mode=ro" if has_log else self._access())) as db:
+            application, version, tables = db.execute(
                 "SELECT *, (SELECT count(*) FROM sqlite_master)"
                 " FROM pragma_application_id, pragma_user_version"
             ).fetchone()
@@ -137,62 +161,44 @@ class Store:
         if not (application or version or tables) and os.path.getsize(self.path) != 1:
             return False
         if application != APPLICATION_ID:
-            raise StoreError(f"{self.path}: not a homolog store; it was left as it is")
-        if version > FORMAT:
+            raise StoreError(f"{self.path}: {_NOT_A_STORE}")
+        self._refuse_newer(version)
+        return True
+
+    def _refuse_newer(self, found: int) -> None:
+        if found > FORMAT:
             raise StoreError(
-                f"{self.path}: made by a newer homolog (store format {version}; this one reads {FORMAT}); "
+                f"{self.path}: made by a newer homolog (store format {found}; this one reads {FORMAT}); "
                 "upgrade homolog to use it"
             )
-        return True
 
     def _create(self) -> None:
         os.makedirs(os.path.dirname(self.path), exist_ok=True)
-        with closing(_open(self.path, "mode=rwc")) as connection, self._transaction(connection, "IMMEDIATE"):
-            if not connection.execute(
-                "SELECT 1 FROM sqlite_master"
-            ).fetchone():  # Another writer may be first.
-                for statement in _SCHEMA.split(";"):
-                    connection.execute(statement)
+        with closing(_open(self.path, "mode=rwc")) as db, self._transaction(db, "IMMEDIATE"):
+            schema.upgrade(db)
+            db.commit()
 
     def _connect(self) -> sqlite3.Connection:
-        connection = _open(self.path, self._access())
-        connection.executescript(
-            "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -32000"
+        db = _open(self.path, self._access())
+        db.executescript(
+            "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
+            " PRAGMA cache_size = -32000; PRAGMA temp_store = MEMORY"
         )
-        return connection
+        return db
 
     def _access(self) -> str:
-        writable = os.access(self.path, os.W_OK) and os.access(os.path.dirname(self.path), os.W_OK)
-        return "mode=rw" if writable else _untouched(self.path)
-
-    @contextmanager
-    def _transaction(self, connection: sqlite3.Connection, kind: str) -> Iterator[None]:
-        if connection.in_transaction:
-            yield
-            return
-        connection.execute(f"BEGIN {kind}")
-        outer, self._held = self._held, {threading.get_ident(): connection}
-        try:
-            with connection:
-                yield
-        finally:
-            self._held = outer
+        is_writable = os.access(self.path, os.W_OK) and os.access(os.path.dirname(self.path), os.W_OK)
+        return "mode=rw" if is_writable else _untouched(self.path)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            reason = {
-                sqlite3.SQLITE_NOTADB: "not a homolog store; it was left as it is",
-                sqlite3.SQLITE_CORRUPT: "the store is damaged; restore it, or index into a new one",
-                sqlite3.SQLITE_FULL: "the disk is full; what was stored before is safe",
-                sqlite3.SQLITE_IOERR: "the disk is full or failing; what was stored before is safe",
-                sqlite3.SQLITE_BUSY: f"another program has held the store for {PATIENCE_SECONDS} seconds",
-            }.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, str(error))
-            raise StoreError(f"{self.path}: {reason}") from error
+            raise StoreError(f"{self.path}: {_REASONS.get(_primary_code(error), error)}") from error
         except OSError as error:
-            raise StoreError(f"{self.path}: {error.strerror}") from error
+            is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+            raise StoreError(f"{self.path}: {_FULL if is_full else error.strerror}") from error
 
 
 StoreLike = Store | str | os.PathLike[str] | None
@@ -218,23 +224,52 @@ def _untouched(path: str) -> str:
 
 
 def _open(path: str, access: str) -> sqlite3.Connection:
-    uri = f"file:{quote(os.fsencode(os.path.abspath(path)))}?{access}"
+    escaped = "".join(f"%{byte:02X}" for byte in os.fsencode(os.path.abspath(path)))
+    uri = f"file:{escaped}?{access}"
     return sqlite3.connect(
         uri, timeout=PATIENCE_SECONDS, isolation_level=None, check_same_thread=False, uri=True
     )
 
 
-def _write_ahead(connection: sqlite3.Connection) -> None:
-    """Switch to write-ahead mode: the one step at which SQLite gives up instead of waiting its turn."""
+def _write_ahead(db: sqlite3.Connection) -> None:
+    """Switch to write-ahead mode. At this step SQLite gives up instead of waiting its turn."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
         try:
-            connection.execute("PRAGMA journal_mode = WAL").fetchall()
+            db.execute("PRAGMA journal_mode = WAL").fetchall()
             return
         except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+            if _primary_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
-            time.sleep(0.01)
+            time.sleep(_PAUSE_SECONDS)
+
+
+@contextmanager
+def _room_to_grow(db: sqlite3.Connection, path: str) -> Iterator[None]:
+    """Hold the disk space that the store's file will need, while a transaction is committed to the log.
+
+    A commit that fitted in the log but not in the file would leave the file half written.
+    """
+    (needed,) = db.execute(
+        "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+    ).fetchone()
+    size = os.path.getsize(path)
+    if needed <= size:
+        yield
+        return
+    from tempfile import TemporaryFile
+
+    with TemporaryFile(dir=os.path.dirname(path)) as placeholder:
+        if os.name == "posix":  # There a gap takes no room, and starting after one tests any limit on size.
+            placeholder.seek(size)
+        for start in range(size, needed, _ZEROS_AT_ONCE):
+            placeholder.write(bytes(min(_ZEROS_AT_ONCE, needed - start)))
+        placeholder.flush()
+        yield
+
+
+def _primary_code(error: sqlite3.DatabaseError) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def _default_path() -> str:

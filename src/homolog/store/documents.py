@@ -11,6 +11,14 @@ from homolog.model.fingerprint import Fingerprint
 from homolog.model.harness import Harness
 
 MAX_DOCUMENT_BYTES = 256 * 2**20
+# Most names are plain enough to spare importing the masks.
+_PLAIN_NAME = r"""(?x)
+      [\w +:.-]{0,19}   # too short for a token
+    | [a-z:_.-]*        # lower-case words
+    | [\dTZ:.-]*        # a time
+"""
+
+compact = json.JSONEncoder(separators=(",", ":")).encode
 
 
 def read_document_at(path: str) -> Any:
@@ -44,8 +52,7 @@ def read_document(file: IO[bytes], label: str) -> Any:
 
 def from_document(document: Any, name: str, source: str) -> Harness:
     """Make a harness of parsed JSON. `name` is used when the document has none of its own."""
-    # What `metaharness oia-audit` prints has our own audit inside it, and that holds more.
-    record = _mapping(_mapping(document).get("homolog")) or _mapping(document)
+    record = fullest_in(document)
     fingerprint = fingerprint_in(record)
     label = source or name
     if not profile(*fingerprint).usable:
@@ -64,6 +71,11 @@ def from_document(document: Any, name: str, source: str) -> Harness:
         raise SourceError(f"{label}: {error}") from error
 
 
+def fullest_in(document: Any) -> Mapping[str, Any]:
+    """What `metaharness oia-audit` prints has our own audit inside it, and that holds more."""
+    return _mapping(at(document, "homolog")) or _mapping(document)
+
+
 def fingerprint_in(record: Any) -> Fingerprint:
     holder = at(record, "fingerprint") or record
     return Fingerprint(_mapping(at(holder, "genome")), _mapping(at(holder, "score")))
@@ -71,7 +83,8 @@ def fingerprint_in(record: Any) -> Fingerprint:
 
 def with_names_masked(harness: Harness) -> Harness:
     """Mask the names and labels of a harness that came as JSON, since reports show them."""
-    genome, score = ({field: _masked(value) for field, value in part.items()} for part in harness.fingerprint)
+    genome = {field: _masked(value) for field, value in harness.fingerprint.genome.items()}
+    score = {field: _masked(value) for field, value in harness.fingerprint.score.items()}
     return harness._replace(name=_masked(harness.name), fingerprint=Fingerprint(genome, score))
 
 
@@ -90,8 +103,7 @@ def text_at(value: Any, *keys: str) -> str | None:
 def _masked(value: Any) -> Any:
     if isinstance(value, list):
         return [_masked(entry) if isinstance(entry, str) else entry for entry in value]
-    # Most names are plain enough to spare importing the masks: short, lower-case words, or a time.
-    if not isinstance(value, str) or re.fullmatch(r"[\w +:.-]{0,19}|[a-z:_.-]*|[\dTZ:.-]*", value):
+    if not isinstance(value, str) or re.fullmatch(_PLAIN_NAME, value):
         return value
     from homolog.syntax.masking import mask_name
 

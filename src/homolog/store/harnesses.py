@@ -1,6 +1,9 @@
-"""Harnesses into the store and out of it."""
+"""Harnesses into the store and out of it.
 
-import json
+The masks, and what only an inventory needs, are imported where they are used, so that recognising an
+unchanged folder does not pay for them.
+"""
+
 import zlib
 from collections.abc import Mapping
 from functools import lru_cache
@@ -9,19 +12,19 @@ from typing import Any
 
 from homolog.formula import CATEGORICAL, NUMERIC, profile
 from homolog.model.errors import SourceError
+from homolog.model.fingerprint import Fingerprint
 from homolog.model.harness import Harness, Json
-from homolog.store import records
-from homolog.store.audits import to_document, with_audit
+from homolog.store import records, rows
 from homolog.store.changes import Entry, add
 from homolog.store.database import Store, StoreLike, opened
-from homolog.store.documents import from_document
+from homolog.store.documents import compact, fingerprint_in, from_document
 from homolog.store.records import Record, identity_of
-from homolog.syntax.masking import mask_name, mask_setting
+from homolog.store.rows import Rows
 
 HOW_TO_FILL = "add harnesses with `homolog index FOLDER...`"
 
 _NAMES = {*CATEGORICAL, "agent_topology", "repo"}
-_compact = json.JSONEncoder(separators=(",", ":")).encode
+_LARGEST_NUMBER = 1e300
 
 
 def save(harness: Harness, store: StoreLike = None, *, key: str | None = None, extra: Any = None) -> str:
@@ -47,11 +50,27 @@ def lookup(store: Store, name_or_key: str) -> Record:
     raise SourceError(f"no name or key {name_or_key!r} in the store at {store.path}: {hint}")
 
 
+def document_of(store: Store, record: Record) -> Json:
+    """Return a record's audit and fingerprint as JSON, as the release that stored them wrote them."""
+    with store.reading() as db:
+        document = records.document(store, record)
+        if "inventory" in document and rows.is_itemised(db, record.id):
+            from homolog.store.itemise import put_together
+
+            try:
+                put_together(document, rows.prompt_sketches(db, record.id), rows.files(db, record.id))
+            except ValueError as error:
+                raise records.damaged(record) from error
+    return document
+
+
 def to_harness(store: Store, record: Record) -> Harness:
-    document = records.document(store, record)
+    document = document_of(store, record)
     if profile(*record.fingerprint).usable:
         harness = from_document(document, record.name, record.source)
     else:  # One of ruflo's oldest audits, with findings alone.
+        from homolog.store.audits import with_audit
+
         harness = with_audit(Harness(record.name, record.source, record.fingerprint), document)
     return harness._replace(commit=record.commit)
 
@@ -63,40 +82,96 @@ def to_entry(
     key: str | None = None,
     extra: Any = None,
     stored_at: float | None = None,
+    original: Json | None = None,
 ) -> Entry:
-    """Do all the work of storing a harness that needs no store, so that other processes can share it."""
-    name, source = storable(harness.name) or "unnamed", storable(harness.source)
-    fingerprint = _compact(
-        {"genome": _masked(harness.fingerprint.genome), "score": _masked(harness.fingerprint.score)}
-    )
-    audit, features = b"", None
-    if harness.inventory or harness.worst or harness.findings:
+    """Do all the work of storing a harness that needs no store, so that other processes can share it.
+
+    `original` is an earlier release's audit of the harness. It is stored as that release wrote it.
+    """
+    harness = with_storable_names(harness)
+    fingerprint = _masked_fingerprint(fingerprint_in(original)) if original else harness.fingerprint
+    fingerprint_json = compact(fingerprint.to_json())
+    audit, its_rows = (original, None) if original else _audit_and_rows(harness)
+    document = b""
+    if audit:
+        document = compact({name: audit[name] for name in audit if name not in Fingerprint._fields}).encode()
+    digest = blake2b(fingerprint_json.encode() + document, digest_size=16)
+    features = None
+    if harness.inventory:
         from homolog.store.features import features_of
+        from homolog.store.itemise import digest_of
 
-        features = features_of(harness.inventory) if harness.inventory else None
-        rest = {key: value for key, value in to_document(harness).items() if key not in ("genome", "score")}
-        audit = _compact(rest).encode()
+        features = features_of(harness.inventory)
+        digest.update(digest_of(its_rows) if its_rows else b"")
+    worst = original.get("worst") if original else harness.worst
     return Entry(
-        identity_of(source, name) if identity is None else "\n".join(map(storable, identity.split("\n"))),
-        name,
-        source,
-        harness.commit and storable(harness.commit),
-        harness.worst and str(harness.worst),
-        blake2b(fingerprint.encode() + audit, digest_size=16).digest(),
-        fingerprint,
-        features,
-        None if extra is None else _compact(mask_setting((), extra)),
-        zlib.compress(audit, 3) if audit else None,
-        key and storable(key),
-        stored_at,
+        identity=storable_identity(harness, identity),
+        name=harness.name,
+        source=harness.source,
+        commit=harness.commit,
+        worst=None if worst is None else str(worst),
+        digest=digest.digest(),
+        fingerprint_json=fingerprint_json,
+        features=features,
+        extra_json=None if extra is None else compact(masked_json(extra)),
+        document=zlib.compress(document) if document else None,
+        rows=its_rows,
+        key=key and storable(key),
+        stored_at=stored_at,
     )
 
 
-def _masked(part: Mapping[str, Any]) -> Json:
+def with_storable_names(harness: Harness) -> Harness:
+    """Mask what no reader has masked: where a harness came from, and a fingerprint that was given as JSON."""
+    return harness._replace(
+        name=storable(harness.name) or "unnamed",
+        source=storable(harness.source),
+        commit=harness.commit and storable(harness.commit),
+        fingerprint=_masked_fingerprint(harness.fingerprint),
+    )
+
+
+def storable_identity(harness: Harness, given: str | None) -> str:
+    """Return the identity that was given, or else that of a harness whose names are storable."""
+    if given is None:
+        return identity_of(harness.source, harness.name)
+    return "\n".join(map(storable, given.split("\n")))
+
+
+@lru_cache(maxsize=2**14)
+def storable(name: str) -> str:
+    """Make a name, path or URL fit to store: credentials masked, and bytes that are not UTF-8 spelt out."""
+    from homolog.syntax.masking import mask_name
+
+    return mask_name(name).encode(errors="backslashreplace").decode()
+
+
+def masked_json(value: Any) -> Any:
+    from homolog.syntax.masking import mask_setting
+
+    return mask_setting((), value)
+
+
+def _audit_and_rows(harness: Harness) -> tuple[Json | None, Rows | None]:
+    if not (harness.inventory or harness.worst or harness.findings):
+        return None, None
+    from homolog.store.audits import to_document
+    from homolog.store.itemise import take_apart
+
+    if harness.inventory and harness.inventory.files is not None:
+        return take_apart(harness)
+    return to_document(harness), None
+
+
+def _masked_fingerprint(fingerprint: Fingerprint) -> Fingerprint:
+    return Fingerprint(_masked(fingerprint.genome), _masked(fingerprint.score))
+
+
+def _masked(half: Mapping[str, Any]) -> Json:
     """Mask the genome or the score of a fingerprint, which may come from anywhere and hold anything."""
     masked: Json = {}
-    for field, value in part.items():
-        if field in NUMERIC and type(value) in (int, float) and abs(value) < 1e300:
+    for field, value in half.items():
+        if field in NUMERIC and type(value) in (int, float) and abs(value) < _LARGEST_NUMBER:
             masked[field] = value
         elif field in _NAMES and isinstance(value, str):
             masked[field] = storable(value)
@@ -104,11 +179,5 @@ def _masked(part: Mapping[str, Any]) -> Json:
             names = sorted(value, key=str) if isinstance(value, set | frozenset) else value
             masked[field] = [storable(name) if isinstance(name, str) else None for name in names]
         else:
-            masked |= mask_setting((), {field: value})
+            masked |= masked_json({field: value})
     return masked
-
-
-@lru_cache(maxsize=2**14)
-def storable(name: str) -> str:
-    """Make a name, path or URL fit to store: credentials masked, and bytes that are not UTF-8 spelt out."""
-    return mask_name(name).encode(errors="backslashreplace").decode()

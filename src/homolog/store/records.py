@@ -140,7 +140,7 @@ def has(store: Store, identity: str) -> bool:
 
 
 def document(store: Store, record: Record) -> Json:
-    """Return a record's fingerprint and audit, as they were stored."""
+    """Return a record's fingerprint and audit, without what `store.rows` holds of it."""
     packed = _attached(store, record, "document")
     return {**(_parse(record, packed) if packed else {}), **_parse(record, record.fingerprint_json)}
 
@@ -154,6 +154,10 @@ def features(store: Store, record: Record) -> bytes | None:
     """Return what search reads of a record's text, or None if it has no inventory."""
     packed: bytes | None = _attached(store, record, "features")
     return packed
+
+
+def damaged(record: Record) -> StoreError:
+    return StoreError(f"the record {record.key} is damaged; remove it and index its source again")
 
 
 def _changed(position: int) -> str:
@@ -178,6 +182,4 @@ def _parse(record: Record, stored: str | bytes) -> Any:
     try:
         return json.loads(zlib.decompress(stored) if isinstance(stored, bytes) else stored)
     except (ValueError, zlib.error) as error:
-        raise StoreError(
-            f"the record {record.key} is damaged; remove it and index its source again"
-        ) from error
+        raise damaged(record) from error

@@ -11,7 +11,7 @@ _HOSTS = [
     *("claude", "shared", "codex", "cursor", "copilot", "gemini", "opencode"),
     *("windsurf", "cline", "roo", "kiro", "metaharness"),
 ]
-_PROMPTS = ("instructions", "agents", "skills", "commands")
+PROMPT_GROUPS = ("instructions", "agents", "skills", "commands")
 # Schema 1 said why a file was skipped only in words. These are how those words started.
 _CAUSES = {
     "a link": Cause.LINK,
@@ -26,7 +26,7 @@ _CAUSES = {
 def upgrade_inventory(stored: dict[str, Any]) -> dict[str, Any]:
     """Whatever has the wrong shape is left as it is, for loading to refuse."""
     inventory = {**stored, "files": None, "known_hosts": _HOSTS}
-    for group in _PROMPTS:
+    for group in PROMPT_GROUPS:
         if isinstance(stored.get(group), list):
             inventory[group] = [{"sketch": None, **p} if isinstance(p, dict) else p for p in stored[group]]
     if isinstance(stored.get("skipped"), list):

@@ -1,0 +1,176 @@
+"""An audit taken apart for the store, and put together again.
+
+Its files and its prompts' sketches become rows, which records share, and are left out of its document. The
+sketch of the whole harness is mostly made of those of its prompts, so the document keeps only the rest of it.
+"""
+
+import json
+import struct
+from base64 import b64decode, b64encode
+from collections.abc import Iterable
+from hashlib import blake2b
+
+from homolog.model.codec import dump, pack_hashes
+from homolog.model.errors import SourceError
+from homolog.model.files import File
+from homolog.model.finding import Finding
+from homolog.model.harness import Harness, Json
+from homolog.model.inventory import Inventory
+from homolog.model.items import Item, Prompt
+from homolog.model.part import Part
+from homolog.model.wording import Sketch
+from homolog.store.audits import to_document
+from homolog.store.documents import compact
+from homolog.store.rows import ContentRow, FileRow, FindingRow, PartRow, Rows, SketchRow, VersionRow
+from homolog.store.schema1 import PROMPT_GROUPS
+
+_OWN_COLUMNS = ("host", "scope", "name", "path", "line", "owner")
+_REST = "lacks_those_of_prompts"  # Set on the sketch of a whole harness, in a stored document.
+_KEY_BYTES = 12
+_LARGEST_INTEGER = 2**63 - 1  # That SQLite can hold.
+
+
+def take_apart(harness: Harness) -> tuple[Json, Rows]:
+    """Split a harness whose files are known."""
+    inventory = harness.inventory
+    assert inventory and inventory.files is not None
+    without_files = harness._replace(inventory=inventory._replace(files=None))
+    document = to_document(without_files, leave_out=["sketch"])
+    wording = document["inventory"]["wording"]
+    document["inventory"]["wording"] = {"sketch": _rest_of_sketch(inventory), **wording}
+    files = [_file_row(file) for file in inventory.files]
+    return document, Rows(_part_rows(inventory), files, [_finding_row(each) for each in harness.findings])
+
+
+def put_together(document: Json, sketches: list[SketchRow | None], files: list[FileRow]) -> None:
+    """Make a stored document whole again. `sketches` are those of its prompts."""
+    inventory = document["inventory"]
+    prompts = [prompt for group in PROMPT_GROUPS for prompt in inventory[group]]
+    for prompt, sketch in zip(prompts, sketches, strict=True):
+        prompt["sketch"] = _sketch_json(sketch)
+    inventory["files"] = [_file_json(file) for file in files]
+    whole = inventory["wording"]["sketch"]
+    if whole.pop(_REST, False):
+        packed = b"".join(sketch.hashes for sketch in sketches if sketch) + b64decode(whole["hashes"])
+        hashes = _up_to(whole["ceiling"], struct.unpack(f"<{len(packed) // 4}I", packed))
+        whole.update(dump(Sketch(whole["total"], whole["ceiling"], hashes)))
+
+
+def digest_of(rows: Rows) -> bytes:
+    """Cover what `take_apart` leaves out of a document."""
+    sketches = [part.version.sketch.key for part in rows.parts if part.version.sketch]
+    files = [(file.content.key, file.path, file.use, file.mode) for file in rows.files]
+    return _key(sketches, files)
+
+
+def _rest_of_sketch(inventory: Inventory) -> Json:
+    whole = inventory.wording.sketch
+    sketches = [prompt.prose.sketch for prompt in inventory.prompts]
+    of_prompts = _up_to(whole.ceiling, [value for sketch in sketches if sketch for value in sketch.hashes])
+    if not of_prompts <= whole.hashes:  # Only an audit that was edited by hand is like that.
+        return dict(dump(whole))
+    return {**dump(whole._replace(hashes=whole.hashes - of_prompts)), _REST: True}
+
+
+def _up_to(ceiling: int, hashes: Iterable[int]) -> frozenset[int]:
+    return frozenset([value for value in hashes if value <= ceiling])
+
+
+def _part_rows(inventory: Inventory) -> list[PartRow]:
+    # Imported here so that reading a record does not load the hosts.
+    from homolog.compare.parts import configuration_parts, files_by_path, prompt_parts
+    from homolog.compare.versions import version_of
+
+    files = files_by_path(inventory)
+    positions = {file.path: position for position, file in enumerate(inventory.files or ())}
+    rows = []
+    for part in prompt_parts(inventory, files) + configuration_parts(inventory.configuration, files):
+        declaration, files_digest = version_of(part)
+        declaring = {item.path for item in part.items}
+        others = [positions[file.path] for file in part.files or () if file.path not in declaring]
+        for item in part.items:
+            file = positions.get(item.path)
+            row = PartRow(
+                version=_version_row(part, item, declaration, files_digest or ""),
+                host=item.host,
+                scope=item.scope,
+                owner=str(part.identity.owner),
+                file=file,
+                path=item.path if file is None else None,
+                line=_line(item.line),
+                other_files=compact(others) if others else None,
+            )
+            rows.append(row)
+    return rows
+
+
+def _version_row(part: Part, item: Item, declaration: str, files_digest: str) -> VersionRow:
+    sketch = _sketch_row(part.sketch)
+    details = None if isinstance(item, Prompt) else _details(item)
+    columns = (part.kind, item.name, declaration, files_digest, details)
+    return VersionRow(_key(sketch and sketch.key, columns), sketch, *columns)
+
+
+def _details(item: Item) -> str:
+    """A field that has its default is left out, as loading puts that back."""
+    defaults = item._field_defaults
+    details = {}
+    for name, value in zip(item._fields, item, strict=True):
+        if name not in _OWN_COLUMNS and not (name in defaults and defaults[name] == value):
+            details[name] = dump(value)
+    return compact(details)
+
+
+def _file_row(file: File) -> FileRow:
+    sketch = _sketch_row(file.code.sketch) if file.code else None
+    code = compact(dump(file.code, leave_out=["sketch"])) if file.code else None
+    columns = (file.digest, None if file.text_digest == file.digest else file.text_digest, code)
+    content = ContentRow(_key(sketch and sketch.key, columns), sketch, *columns)
+    return FileRow(content, file.path, file.use.value, file.mode.value)
+
+
+def _file_json(file: FileRow) -> Json:
+    content = file.content
+    code = {**json.loads(content.code), "sketch": _sketch_json(content.sketch)} if content.code else None
+    return {
+        "path": file.path,
+        "use": file.use,
+        "mode": file.mode,
+        "digest": content.digest,
+        "text_digest": content.digest if content.text_digest is None else content.text_digest,
+        "code": code,
+    }
+
+
+def _finding_row(finding: Finding) -> FindingRow:
+    host = (finding.item or finding.subject).host
+    severity = str(finding.severity)
+    return FindingRow(finding.rule, severity, host, finding.path, _line(finding.line))
+
+
+def _sketch_row(sketch: Sketch | None) -> SketchRow | None:
+    if sketch is None:
+        return None
+    total, ceiling, hashes = _integer(sketch.total), _integer(sketch.ceiling), pack_hashes(sketch)
+    key = blake2b(b"%d %d %b" % (total, ceiling, hashes), digest_size=_KEY_BYTES).digest()
+    return SketchRow(key, total, ceiling, hashes)
+
+
+def _sketch_json(sketch: SketchRow | None) -> Json | None:
+    if sketch is None:
+        return None
+    return {"total": sketch.total, "ceiling": sketch.ceiling, "hashes": b64encode(sketch.hashes).decode()}
+
+
+def _line(line: int | None) -> int | None:
+    return None if line is None else _integer(line)
+
+
+def _integer(number: int) -> int:
+    if abs(number) > _LARGEST_INTEGER:
+        raise SourceError("its inventory is damaged; run `homolog audit` again")
+    return number
+
+
+def _key(*values: object) -> bytes:
+    return blake2b(ascii(values).encode(), digest_size=_KEY_BYTES).digest()
