@@ -47,26 +47,3 @@ def test_imports_are_outside_code():
 def test_mentions():
     body = Body("See `src/a.py`.\n1. Test:\n   ```sh\n   npm run test\n   # a remark\n   ```")
     assert body.mentions == ("src/a.py", "npm run test")
-
-
-@pytest.mark.parametrize(
-    ("text", "paths"),
-    [
-        ("[a](docs/a.md#top) [b](https://example.com/b.md) [c](#c)", ["docs/a.md"]),
-        (
-            "Run `bash scripts/run.sh --to=out/a.json`, not scripts/other.sh.",
-            ["out/a.json", "scripts/run.sh"],
-        ),
-        ("`python ${CLAUDE_PLUGIN_ROOT}/scripts/x.py`", ["${CLAUDE_PLUGIN_ROOT}/scripts/x.py"]),
-        ('`"$CLAUDE_PROJECT_DIR"/bin/go`', ["$CLAUDE_PROJECT_DIR/bin/go"]),
-        ("`./run && node ../a.js; python b.py`", ["../a.js", "./run", "b.py"]),
-        ("`/etc/hosts ~/a.sh src/ src/*.py 1.2 curl https://example.com/a.sh`", []),
-        ("```python\nopen('a/b.txt')\n```", []),
-    ],
-)
-def test_links(text, paths):
-    assert [link.text for link in Body(text).links] == paths
-
-
-def test_a_link_in_a_fence_has_its_own_line():
-    assert Body("Run:\n```bash\ncd x\nsh a/b.sh\n```", 10).links == ((13, "a/b.sh"),)

@@ -25,14 +25,6 @@ _RUN = r"""(?x)
     | ```!\n ([^`]++) ```          # a fence that is opened with !
     | !\{ ([^{}]++) \}             # !{command}
 """
-_PATH = r"""(?x)
-    (?<![^\s"'`=(<>;|&@])                                      # at the start of a word
-    (?: \$\{\w++(?::-[^{}\s]*+)?\}"?/ | \$\w++"?/ | \{\w++\}/ )?+   # a variable that stands for a folder
-    [\w.][\w./-]*+
-    (?![^\s"'`)<>;|&,:\\])                                     # up to the end of that word
-"""
-_EXTENSION = r"\w\.[A-Za-z]\w{0,9}$"
-_SHELLS = ("", "!", "sh", "bash", "zsh", "fish", "shell", "console", "terminal", "powershell", "pwsh", "cmd")
 _INVISIBLE = (
     "[\u200b-\u200d\u2060-\u2064\ufeff\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f\U000e0100-\U000e01ef]++"
 )
@@ -41,7 +33,7 @@ _INVISIBLE = (
 class Body:
     """The text of a prompt after its frontmatter. Each attribute is worked out when first asked for, and once.
 
-    `imports`, `mentions` and `links` are for looking things up, so they are not masked. All the rest is.
+    `imports` and `mentions` are for looking things up, so they are not masked. All the rest is.
     """
 
     def __init__(self, text: str, first_line: int = 1) -> None:
@@ -118,20 +110,6 @@ class Body:
         return tuple(dict.fromkeys(short + re.findall(_COMMAND_LINE, code)))
 
     @cached_property
-    def links(self) -> tuple[Span, ...]:
-        """The line and the text of each relative path in a link, a code span or a fence of commands.
-
-        A path may start with a variable, as in `${CLAUDE_PLUGIN_ROOT}/scripts/x.py`. Only the tree can tell a
-        file from a word that looks like one, such as `os.path`.
-        """
-        targets = [Span(line, target.partition("#")[0]) for line, target in self._markdown.link_targets()]
-        commands = [
-            Span(fence.line, fence.code) for fence in self._markdown.fences() if fence.language in _SHELLS
-        ]
-        pieces = [*targets, *self._markdown.code_spans(), *commands]
-        return tuple(sorted({path for piece in pieces for path in _paths(piece)}))
-
-    @cached_property
     def _markdown(self) -> Markdown:
         return Markdown(self.text, self.first_line)
 
@@ -139,13 +117,6 @@ class Body:
     def _digest_and_words(self) -> tuple[str, int]:
         words = self.text.split()
         return digest(" ".join(words)), len(words)
-
-
-def _paths(piece: Span) -> Iterator[Span]:
-    for line, word in with_lines(re.finditer(_PATH, piece.text), piece.line):
-        path = word[0].replace('"', "").rstrip(".")
-        if not path.endswith("/") and ("/" in path or re.search(_EXTENSION, path)):
-            yield Span(line, path)
 
 
 def find_tokens(text: str, first_line: int = 1) -> Iterator[tuple[int, str]]:

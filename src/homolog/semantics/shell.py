@@ -25,12 +25,6 @@ _ONE_NAME = rf"\w+{ANY}?/?"
 Prefixes = frozenset[str]
 
 
-def simple_commands(line: str) -> list[str]:
-    """Split a command line into the commands that it runs: also those in substitutions, subshells and loops."""
-    commands = sorted(parse(line).commands, key=lambda command: command.start)
-    return [command.text for command in commands if not command.inline]
-
-
 def command_danger(glob: str, harmless: Collection[str] = ()) -> Danger:
     """Judge the worst that a rule's commands can do.
 
