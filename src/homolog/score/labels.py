@@ -7,6 +7,8 @@ from collections import Counter
 from homolog.model.inventory import Inventory
 from homolog.score.signal import Signal
 
+NO_TEMPLATE = "custom"  # The template of a harness that was made from none.
+
 # The kind of work, and words that speak of it.
 _ARCHETYPES = {
     "software": "code refactor lint commit debug bug compile implement implementation build test tests testing api",
@@ -24,7 +26,7 @@ _ARCHETYPES = {
     "consulting": """business customer customers client sales marketing campaign legal contract contracts counsel
         compliance ticket tickets billing finance revenue strategy crm lead leads invoice trading patient""",
 }
-_WORDS = {word: archetype for archetype, words in _ARCHETYPES.items() for word in words.split()}
+_ARCHETYPE_OF_WORD = {word: archetype for archetype, words in _ARCHETYPES.items() for word in words.split()}
 
 # A kit, and how the names of the agents, skills, commands and servers that it installs begin.
 _KITS = {
@@ -51,7 +53,9 @@ def topology(inventory: Inventory) -> Signal:
 
 def mode(inventory: Inventory) -> Signal:
     servers = {server.name for server in inventory.servers}
-    return Signal("CLI + MCP" if servers else "CLI", [f"declares {len(servers) or 'no'} MCP servers"])
+    if servers:
+        return Signal("CLI + MCP", [f"declares {len(servers)} MCP servers"])
+    return Signal("CLI", ["declares no MCP servers"])
 
 
 def topic_words(inventory: Inventory) -> Counter[str]:
@@ -62,14 +66,14 @@ def topic_words(inventory: Inventory) -> Counter[str]:
 
 def archetype(words: Counter[str]) -> Signal:
     weights: dict[str, float] = dict.fromkeys(_ARCHETYPES, 0.0)
-    for word in sorted(words.keys() & _WORDS.keys()):
-        weights[_WORDS[word]] += math.sqrt(words[word])
-    best = max(weights, key=weights.__getitem__)
+    for word in sorted(words.keys() & _ARCHETYPE_OF_WORD.keys()):
+        # The square root makes several different words outweigh one that many prompts repeat.
+        weights[_ARCHETYPE_OF_WORD[word]] += math.sqrt(words[word])
+    best = max(weights, key=lambda name: weights[name])
     if not weights[best]:
         return Signal("general-harness", ["no word of any kind of work"])
-    seen = sorted(
-        (word for word in _ARCHETYPES[best].split() if word in words), key=lambda word: -words[word]
-    )
+    seen = [word for word in _ARCHETYPES[best].split() if word in words]
+    seen.sort(key=lambda word: -words[word])
     return Signal(f"{best}-harness", [f"speaks of {', '.join(seen[:5])}"])
 
 
@@ -80,5 +84,5 @@ def template(inventory: Inventory) -> Signal:
     parts = {kit: [name for name in names if name.startswith(starts)] for kit, starts in _KITS.items()}
     best = max(parts, key=lambda kit: len(parts[kit]))
     if not parts[best]:
-        return Signal("custom", ["no manifest and no known kit"])
+        return Signal(NO_TEMPLATE, ["no manifest and no known kit"])
     return Signal(best, [f"has {len(parts[best])} of the kit's parts, such as {parts[best][0]}"])

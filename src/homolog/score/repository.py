@@ -1,7 +1,7 @@
 """The fields that describe the repository, in the vocabulary of ADR-152's first implementation."""
 
 from homolog.model.inventory import Inventory, Repository
-from homolog.score.signal import Signal, tally
+from homolog.score.signal import Points, Signal, out_of_1
 
 _ECOSYSTEMS = ("rust", "node", "python", "go")
 
@@ -9,31 +9,42 @@ _ECOSYSTEMS = ("rust", "node", "python", "go")
 def repo_type(inventory: Inventory) -> Signal:
     repository = inventory.repository
     found = [name for name in _ECOSYSTEMS if name in repository.manifests]
-    marks = {
-        "mcp": inventory.servers,
-        "ci": repository.has_ci,
-        "polyglot": "rust" in found and "node" in found,
-    }
-    value = "_".join([*(found or ["unknown"]), *(mark for mark, present in marks.items() if present)])
-    return Signal(value, [f"manifests: {', '.join(repository.manifests) or 'none'}"])
+    words = found.copy() if found else ["unknown"]
+    if inventory.servers:
+        words.append("mcp")
+    if repository.has_ci:
+        words.append("ci")
+    if "rust" in found and "node" in found:
+        words.append("polyglot")
+    return Signal("_".join(words), [f"manifests: {', '.join(repository.manifests) or 'none'}"])
 
 
 def test_confidence(repository: Repository) -> Signal:
-    points = [
-        (0.5 * repository.has_tests, "has tests"),
-        (0.2 * (repository.has_tests and repository.has_test_command), "a command runs them"),
-        ((0.3 if repository.has_tests else 0.1) * repository.has_ci, "has CI"),
-    ]
-    return tally(points, top=1)
+    points = []
+    if repository.has_tests:
+        points.append(Points(0.5, "has tests"))
+        if repository.has_test_command:
+            points.append(Points(0.2, "a command runs them"))
+        if repository.has_ci:
+            points.append(Points(0.3, "has CI"))
+    elif repository.has_ci:
+        # With no tests to run, CI can still build and lint.
+        points.append(Points(0.1, "has CI"))
+    return out_of_1(points)
 
 
 def publish_readiness(repository: Repository) -> Signal:
-    points = [
-        (0.3 * bool(repository.manifests or repository.plugin), "has a manifest"),
-        (0.2 * repository.has_build, "can be built"),
-        (0.15 * repository.has_test_command, "has a test command"),
-        (0.2 * repository.has_ci, "has CI"),
-        (0.1 * repository.has_readme, "has a README"),
-        (0.05 * repository.has_licence, "has a licence"),
-    ]
-    return tally(points, top=1)
+    points = []
+    if repository.manifests or repository.plugin:
+        points.append(Points(0.3, "has a manifest"))
+    if repository.has_build:
+        points.append(Points(0.2, "can be built"))
+    if repository.has_test_command:
+        points.append(Points(0.15, "has a test command"))
+    if repository.has_ci:
+        points.append(Points(0.2, "has CI"))
+    if repository.has_readme:
+        points.append(Points(0.1, "has a README"))
+    if repository.has_licence:
+        points.append(Points(0.05, "has a licence"))
+    return out_of_1(points)
