@@ -1,4 +1,5 @@
 import json
+import pickle
 import shutil
 
 import pytest
@@ -278,3 +279,15 @@ def test_of_two_exports_the_newer_counts_in_either_order(examples, tmp_path, mon
 
     for order in (exports, exports[::-1]):
         assert not homolog.fleet(order, template=examples / "orders-api", fail_on="medium").passed
+
+
+def test_results_with_a_heat_map_compare_by_value(copies, loner, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
+    result = homolog.fleet([*copies(a={}, b=agent("auditor")), loner], heat_map=True)
+    same = pickle.loads(pickle.dumps(result))
+    halved = result.heat_map._replace(shares=result.heat_map.shares / 2)
+
+    assert result == same
+    assert (result.heat_map != same.heat_map) is False
+    assert result != result._replace(heat_map=halved)
+    assert result != result._replace(heat_map=None)

@@ -48,6 +48,8 @@ def common_core(inventories: Iterable[Inventory], text: Sketch) -> Inventory:
 
 
 class _Poll:
+    """How many members have each item, file and flaw."""
+
     def __init__(self) -> None:
         self.size = 0
         self.flaws: Counter[Flaw] = Counter()
@@ -68,7 +70,8 @@ class _Poll:
         self.flaws.update(dict.fromkeys((flaw._replace(line=None) for flaw in inventory.flaws), 1))
         self.skipped.update(dict.fromkeys((entry._replace(line=None) for entry in inventory.skipped), 1))
         self.known_hosts.update(inventory.known_hosts)
-        self._with_files += inventory.files is not None
+        if inventory.files is not None:
+            self._with_files += 1
         for file in inventory.files or ():
             if file.use is not Use.DEFINITION:
                 self._file_versions[file.path][file.text_digest] += 1
@@ -82,25 +85,31 @@ class _Poll:
         for ballot, by_host in self._copies.items():
             if 2 * self._holders[ballot] < self.size:
                 continue
-            commonest, *others = (
-                by_host[host] for host in sorted(by_host, key=lambda h: (-by_host[h].count, h))
-            )
-            usual = commonest.usual()
-            if 2 * self._holders[ballot] > self.size or _wins_ties(usual):
-                items += [usual, *(copies.usual() for copies in others if 2 * copies.count > self.size)]
+            hosts = sorted(by_host, key=lambda host: (-by_host[host].count, host))
+            usual = by_host[hosts[0]].usual()
+            is_tie = 2 * self._holders[ballot] == self.size
+            if is_tie and not _wins_ties(usual):
+                continue
+            # The core has the item on its commonest host, and on any other where most members have it.
+            items.append(usual)
+            for host in hosts[1:]:
+                if 2 * by_host[host].count > self.size:
+                    items.append(by_host[host].usual())
         return items
 
     def files(self) -> tuple[File, ...] | None:
-        """Keep every file that any member has. Those that count are the ones that the core's parts name."""
+        """Return the commonest version of each file, or None if most members' files are unknown.
+
+        A file that belongs to a part needs no majority, as it counts only if a part of the core names it.
+        """
         if 2 * self._with_files <= self.size:
             return None
-        usual = (
-            self._files[path, _commonest(versions)] for path, versions in sorted(self._file_versions.items())
-        )
-        held = {
-            path for path, versions in self._file_versions.items() if 2 * versions.total() > self._with_files
-        }
-        return tuple(file for file in usual if file.use is not Use.LOOSE or file.path in held)
+        files = []
+        for path, versions in sorted(self._file_versions.items()):
+            file = self._files[path, _commonest(versions)]
+            if file.use is not Use.LOOSE or 2 * versions.total() > self._with_files:
+                files.append(file)
+        return tuple(files)
 
 
 class _Copies:
@@ -126,14 +135,15 @@ class _Copies:
             self._quotes.update({quote.text for quote in item.prohibitions + item.runs})
             self._tools.update(item.tools or ())
             self._withheld.update(item.withheld)
-            self._unlimited += item.tools is None
+            if item.tools is None:
+                self._unlimited += 1
 
     def usual(self) -> Item:
         version = _commonest(self._versions)
         item = self._items[version]._replace(line=None)
         if not isinstance(item, Prompt):
             return item
-        # Each may have written its own text, and what one of them forbids is no rule of the family.
+        # The commonest text may be one member's own, so it keeps only the prohibitions and commands that most have.
         quotes = self._agreed(self._quotes, ())
         prohibitions = tuple(quote for quote in item.prohibitions if quote.text in quotes)
         is_unlimited = 2 * self._unlimited > self.count
@@ -147,12 +157,16 @@ class _Copies:
         )
 
     def _agreed(self, votes: Counter[str], first: Iterable[str], votes_for_all: int = 0) -> tuple[str, ...]:
+        """Return the names that most copies have, those of `first` in their order and then the rest."""
         names = dict.fromkeys([*first, *sorted(votes)])
         return tuple(name for name in names if 2 * (votes[name] + votes_for_all) > self.count)
 
 
 def _with_owners_respelt(items: list[Item]) -> list[Item]:
-    """A prompt and a rule of its header may come from two members, who spell that prompt's name differently."""
+    """Make each item of a prompt's header name its owner as the core's prompt spells it.
+
+    The prompt and the item may come from two members, one with `kit.plan` and the other with `kit:plan`.
+    """
     prompts = [item for item in items if isinstance(item, Prompt) and item.kind != "instructions"]
     exact = set(map(holder_of, prompts))
     owners = {(prompt.host, prompt.scope, plain_name(prompt.name)): prompt.as_owner for prompt in prompts}
@@ -179,9 +193,11 @@ def _ballot(item: Item) -> Hashable:
     identity = identity._replace(owner=Owner(name=plain_name(item.owner.name)))
     if isinstance(item, Server | Setting):
         return identity, fact(item._replace(owner=NOBODY))
-    return (identity, item.matcher) if isinstance(item, Hook) else identity
+    if isinstance(item, Hook):
+        return identity, item.matcher
+    return identity
 
 
 def _wins_ties(item: Item) -> bool:
-    """When just half have a rule that restricts the whole project, the other half allow more."""
+    """A deny or ask rule for the whole project needs only half, so that those without it are seen to allow more."""
     return isinstance(item, Permission) and item.effect != "allow" and not (item.owner or item.scope)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from homolog.compare.match import match
 from homolog.compare.parts import configuration_parts, prompt_parts
 from homolog.fleets.purpose import Statement, alike
-from homolog.fleets.suitability import foreign_language
+from homolog.fleets.suitability import is_about_other_language
 from homolog.model.harness import Json
 from homolog.model.inventory import Inventory
 from homolog.model.items import Prompt, Server
@@ -31,8 +31,14 @@ class Delta(NamedTuple):
     omit: Parts  # What is not worth adding, because it is about another language.
 
     def to_json(self) -> Json:
-        steps = {step: getattr(self, step)._asdict() for step in ("add", "drop", "keep", "omit")}
-        return {**self._asdict(), **steps}
+        return {
+            "toward": self.toward,
+            "instructions": self.instructions,
+            "add": self.add._asdict(),
+            "drop": self.drop._asdict(),
+            "keep": self.keep._asdict(),
+            "omit": self.omit._asdict(),
+        }
 
 
 def delta(current: Inventory | None, name: str, goal: Inventory) -> Delta:
@@ -41,13 +47,13 @@ def delta(current: Inventory | None, name: str, goal: Inventory) -> Delta:
     kept, covered = _with_counterparts(ours, theirs)
     new = [piece for piece in theirs if _role(piece) not in covered]
     languages = current.repository.languages if current else ()
-    foreign = {_role(piece) for piece in new if languages and _is_about_other_language(piece, languages)}
-    has_instructions = bool(current and current.instructions)
+    foreign = {_role(piece) for piece in new if languages and _is_foreign(piece, languages)}
+    instructions = []
+    if current is None or not current.instructions:
+        instructions = [prompt.path for prompt in goal.instructions if prompt.always and not prompt.scope]
     return Delta(
         name,
-        instructions=[]
-        if has_instructions
-        else [p.path for p in goal.instructions if p.always and not p.scope],
+        instructions,
         add=_parts([piece for piece in new if _role(piece) not in foreign]),
         drop=_parts([piece for piece in ours if _role(piece) not in kept]),
         keep=_parts([piece for piece in ours if _role(piece) in kept]),
@@ -66,8 +72,8 @@ def _role(piece: Part) -> str:
     return piece.item.role
 
 
-def _is_about_other_language(piece: Part, languages: tuple[str, ...]) -> bool:
-    return isinstance(piece.item, Prompt) and foreign_language(piece.item, languages) is not None
+def _is_foreign(piece: Part, languages: tuple[str, ...]) -> bool:
+    return isinstance(piece.item, Prompt) and is_about_other_language(piece.item, languages)
 
 
 def _with_counterparts(ours: list[Part], theirs: list[Part]) -> tuple[set[str], set[str]]:
@@ -79,7 +85,8 @@ def _with_counterparts(ours: list[Part], theirs: list[Part]) -> tuple[set[str], 
             kept.add(_role(pair.before))
             covered.add(_role(pair.after))
     jobs = _jobs([*ours, *theirs])
-    our_jobs, their_jobs = jobs[: len(ours)], jobs[len(ours) :]
+    our_jobs = jobs[: len(ours)]
+    their_jobs = jobs[len(ours) :]
     common = (set(our_jobs) & set(their_jobs)) - {None}
     kept |= {_role(piece) for piece, job in zip(ours, our_jobs, strict=True) if job in common}
     covered |= {_role(piece) for piece, job in zip(theirs, their_jobs, strict=True) if job in common}

@@ -28,6 +28,16 @@ class HeatMap(NamedTuple):
     shares: NDArray[np.float64]  # How much of each row's content each column holds.
     parts: list[dict[Identity, Holding]]
 
+    def __eq__(self, other: object) -> bool:
+        # A tuple's own comparison would ask an array for one truth value, which NumPy refuses.
+        if not isinstance(other, HeatMap):
+            return False
+        same_shares = np.array_equal(self.shares, other.shares)
+        return self.names == other.names and same_shares and self.parts == other.parts
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
 
 def draw_map(found: Population, groups: Sequence[Sequence[str]]) -> HeatMap:
     """Map groups of harnesses. If there are too many, each group gives its first few, in proportion."""

@@ -6,28 +6,39 @@ mean vectors, which makes each merge exact even though most pairs were never com
 """
 
 import heapq
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-Vector = Mapping[str, float]
+from homolog.fleets.vectors import Vector
 
-_KEYS = 6  # A row is listed under this many of its strongest terms,
-_WINDOW = 16  # is compared with this many rows on each side of it in every list,
-_LINKS = 8  # and keeps this many of the best as the ways in which it can join a cluster.
-_PASSES = 3  # Clusters are then listed in their turn, which finds what a crowd of similar rows hid.
-_ROUNDING = 1e-6
+_KEYS = 6  # How many of its strongest terms a row is listed under.
+_WINDOW = 16  # How many rows on each side of it, in every list, it is compared with.
+_LINKS = 8  # How many of the closest it keeps, as its ways to join a cluster.
+# Many similar rows can fill a window and hide a neighbour. Once merged they take one place, so it is repeated.
+_PASSES = 3
+_ROUNDING = 1e-6  # Cosines are first taken in single precision, and may fall this far short of the floor.
+
+
+class _Link(NamedTuple):
+    """Two clusters, by index, that are close enough to merge."""
+
+    cosine: float
+    first: int
+    second: int
 
 
 class _Cluster:
     def __init__(self, row: int, vector: Vector) -> None:
         self.rows = [row]
-        self.total = dict(vector)
+        self.total = dict(vector)  # The sum of its rows' vectors.
 
     def linkage(self, other: "_Cluster") -> float:
+        """Return the mean cosine between its rows and the other's."""
         short, long = sorted((self.total, other.total), key=len)
         product = sum([weight * long[term] for term, weight in short.items() if term in long])
         return product / (len(self.rows) * len(other.rows))
@@ -42,15 +53,16 @@ def clusters(vectors: Sequence[Vector], floor: float) -> list[list[int]]:
     """Group unit vectors, by index, until no two linked groups have a mean cosine of `floor` or more."""
     found = [_Cluster(row, vector) for row, vector in enumerate(vectors)]
     for _ in range(_PASSES):
-        before, found = len(found), _merge(found, _links(found, floor), floor)
-        if len(found) == before:
+        merged = _merge(found, _links(found, floor), floor)
+        if len(merged) == len(found):
             break
+        found = merged
     return sorted(sorted(cluster.rows) for cluster in found)
 
 
-def _merge(found: list[_Cluster], links: list[tuple[float, int, int]], floor: float) -> list[_Cluster]:
+def _merge(found: list[_Cluster], links: list[_Link], floor: float) -> list[_Cluster]:
     """Merge along the links, the closest first. A link is measured again if either end has grown."""
-    owner = list(range(len(found)))
+    owner = list(range(len(found)))  # For each cluster, the one that absorbed it, or else itself.
 
     def root(index: int) -> int:
         while owner[index] != index:
@@ -61,49 +73,73 @@ def _merge(found: list[_Cluster], links: list[tuple[float, int, int]], floor: fl
     def size(a: int, b: int) -> int:
         return len(found[a].rows) + len(found[b].rows)
 
-    heap = [(-linkage, a, b, size(a, b)) for linkage, a, b in links]
+    heap = [(-cosine, a, b, size(a, b)) for cosine, a, b in links]
     heapq.heapify(heap)
-    measured: dict[tuple[int, int], int] = {}
+    size_when_measured: dict[tuple[int, int], int] = {}
     while heap:
         _, first, second, size_then = heapq.heappop(heap)
         a, b = root(first), root(second)
         if a == b:
             continue
-        if size(a, b) == size_then and (a, b) == (first, second):
+        is_up_to_date = (a, b) == (first, second) and size(a, b) == size_then
+        if is_up_to_date:
+            # Adding the shorter vector to the longer is less work.
             keeper, gone = (a, b) if len(found[a].total) >= len(found[b].total) else (b, a)
             found[keeper].absorb(found[gone])
-            found[gone].total, owner[gone] = {}, keeper
-        elif measured.get(pair := (min(a, b), max(a, b))) != size(a, b):
-            measured[pair] = size(a, b)
-            if (linkage := found[a].linkage(found[b])) >= floor - _ROUNDING:
-                heapq.heappush(heap, (-linkage, *pair, size(a, b)))
+            found[gone].total = {}
+            owner[gone] = keeper
+            continue
+        pair = (min(a, b), max(a, b))
+        if size_when_measured.get(pair) != size(a, b):
+            size_when_measured[pair] = size(a, b)
+            cosine = found[a].linkage(found[b])
+            if cosine >= floor - _ROUNDING:
+                heapq.heappush(heap, (-cosine, *pair, size(a, b)))
     return [cluster for index, cluster in enumerate(found) if owner[index] == index]
 
 
-def _links(found: list[_Cluster], floor: float) -> list[tuple[float, int, int]]:
-    """List each cluster's best neighbours as (mean cosine, index, index)."""
+def _links(found: list[_Cluster], floor: float) -> list[_Link]:
+    """Link each cluster to its closest neighbours."""
     if not any(cluster.total for cluster in found):
         return []
+    count = len(found)
     means = _means(found)
-    listed, under = _lists(means)
-    pairs, scores = np.zeros(0, np.int64), np.zeros(0, np.float32)
+    rows, terms = _lists(means)
+    # A pair is kept as one number, `first * count + second`, so that NumPy can drop the repeated ones.
+    pairs = np.zeros(0, np.int64)
+    cosines = np.zeros(0, np.float32)
     for gap in range(1, _WINDOW + 1):
-        together = under[gap:] == under[:-gap]
-        a, b = listed[:-gap][together], listed[gap:][together]
-        new = np.unique(np.minimum(a, b) * len(found) + np.maximum(a, b))
-        products = np.asarray(means[new // len(found)].multiply(means[new % len(found)]).sum(axis=1))
-        close = products >= floor - _ROUNDING
-        pairs, first = np.unique(np.append(pairs, new[close]), return_index=True)
-        scores = np.append(scores, products[close])[first]
-        kept = _ranks(np.concatenate(np.divmod(pairs, len(found))), np.tile(scores, 2)) < _LINKS
-        kept = kept[: len(pairs)] | kept[len(pairs) :]
-        pairs, scores = pairs[kept], scores[kept]
-    return list(
-        zip(scores.tolist(), (pairs // len(found)).tolist(), (pairs % len(found)).tolist(), strict=True)
-    )
+        in_one_list = terms[gap:] == terms[:-gap]
+        earlier = rows[:-gap][in_one_list]
+        later = rows[gap:][in_one_list]
+        new_pairs = np.unique(np.minimum(earlier, later) * count + np.maximum(earlier, later))
+        firsts, seconds = np.divmod(new_pairs, count)
+        new_cosines: NDArray[np.float32] = np.asarray(means[firsts].multiply(means[seconds]).sum(axis=1))
+
+        is_close = new_cosines >= floor - _ROUNDING
+        pairs, origins = np.unique(np.append(pairs, new_pairs[is_close]), return_index=True)
+        cosines = np.append(cosines, new_cosines[is_close])[origins]
+
+        is_kept = _is_among_the_closest(pairs, cosines, count)
+        pairs = pairs[is_kept]
+        cosines = cosines[is_kept]
+    measured = zip(pairs.tolist(), cosines.tolist(), strict=True)
+    return [_Link(cosine, pair // count, pair % count) for pair, cosine in measured]
+
+
+def _is_among_the_closest(
+    pairs: NDArray[np.int64], cosines: NDArray[np.float32], count: int
+) -> NDArray[np.bool_]:
+    """Say of each pair whether it is one of the best links of either of its ends."""
+    firsts, seconds = np.divmod(pairs, count)
+    ranks = _ranks(np.concatenate([firsts, seconds]), np.concatenate([cosines, cosines]))
+    rank_for_first = ranks[: len(pairs)]
+    rank_for_second = ranks[len(pairs) :]
+    return (rank_for_first < _LINKS) | (rank_for_second < _LINKS)
 
 
 def _means(found: list[_Cluster]) -> "csr_array[np.float32]":
+    """Return the mean vector of each cluster, as the rows of a matrix with a column for each term."""
     columns: dict[str, int] = {}
     lengths = [len(cluster.total) for cluster in found]
     terms = [columns.setdefault(term, len(columns)) for cluster in found for term in cluster.total]
@@ -115,15 +151,18 @@ def _means(found: list[_Cluster]) -> "csr_array[np.float32]":
 
 
 def _lists(means: "csr_array[np.float32]") -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Return rows and the term that each is listed under. Rows with the same other terms adjoin."""
-    rows = np.repeat(np.arange(means.shape[0]), np.diff(means.indptr))
-    terms = means.indices.astype(np.int64)
-    ranks = _ranks(rows, means.data)
-    strongest = np.full((_KEYS, means.shape[0]), -1)
-    key = ranks < _KEYS
-    rows, terms = rows[key], terms[key]
-    strongest[ranks[key], rows] = terms
-    order = np.lexsort((*strongest[::-1][:, rows], terms))
+    """Return every term's list of rows, end to end, and beside each row the term that it is listed under."""
+    all_rows = np.repeat(np.arange(means.shape[0]), np.diff(means.indptr))
+    ranks = _ranks(all_rows, means.data)
+    is_key = ranks < _KEYS
+    rows = all_rows[is_key]
+    terms = means.indices.astype(np.int64)[is_key]
+    keys = np.full((_KEYS, means.shape[0]), -1)  # Each row's strongest term, its second strongest, and so on.
+    keys[ranks[is_key], rows] = terms
+    # Within a list, rows are sorted by their keys, so that similar rows are neighbours. `lexsort` takes the
+    # most important criterion last.
+    weakest_key_first = keys[::-1][:, rows]
+    order = np.lexsort((*weakest_key_first, terms))
     return rows[order], terms[order]
 
 
@@ -131,5 +170,6 @@ def _ranks(groups: NDArray[np.int64], values: NDArray[np.float32]) -> NDArray[np
     """Give each value its place within its group, 0 for the largest."""
     order = np.lexsort((-values, groups))
     ranks = np.empty(len(order), np.int64)
-    ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
+    group_starts = np.searchsorted(groups[order], groups[order])
+    ranks[order] = np.arange(len(order)) - group_starts
     return ranks

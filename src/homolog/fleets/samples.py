@@ -10,12 +10,12 @@ from homolog.model.wording import Sketch
 
 Hashes = NDArray[np.uint32]
 
-_HASHES = 2**32
+_POSSIBLE_HASHES = 2**32
 
 
 class Sample(NamedTuple):
-    total: int
-    ceiling: int
+    total: int  # How many distinct 5-grams the text has.
+    ceiling: int  # The sample holds every hash of the text up to this.
     hashes: Hashes  # In ascending order.
 
     @classmethod
@@ -26,7 +26,7 @@ class Sample(NamedTuple):
     @classmethod
     def below(cls, ceiling: int, hashes: Hashes) -> "Sample":
         """Make a sample of a text whose size is known only from the sample."""
-        return cls(round(len(hashes) * _HASHES / (ceiling + 1)), ceiling, hashes)
+        return cls(round(len(hashes) * _POSSIBLE_HASHES / (ceiling + 1)), ceiling, hashes)
 
     def sketch(self) -> Sketch:
         return Sketch(self.total, self.ceiling, frozenset(self.hashes.tolist()))
@@ -35,23 +35,28 @@ class Sample(NamedTuple):
 def majority(samples: Sequence[Sample]) -> Sample:
     """Sample the text that more than half of them hold. Each votes only on the hashes below its ceiling."""
     ceilings = np.sort([sample.ceiling for sample in samples])
-    ceiling = int(ceilings[(len(samples) - 1) // 2])
-    hashes, votes = np.unique(np.concatenate([sample.hashes for sample in samples]), return_counts=True)
+    median_ceiling = int(ceilings[(len(samples) - 1) // 2])
+    hashes, votes = np.unique(_all_hashes(samples), return_counts=True)
     voters = len(samples) - np.searchsorted(ceilings, hashes)
-    return Sample.below(ceiling, hashes[(hashes <= ceiling) & (2 * votes > voters)])
+    is_agreed = (hashes <= median_ceiling) & (2 * votes > voters)
+    return Sample.below(median_ceiling, hashes[is_agreed])
 
 
 def containment(samples: Sequence[Sample]) -> NDArray[np.float64]:
     """Return the share of each row's text that each column holds: `overlap(...).a_in_b` for every pair."""
     from scipy.sparse import csr_array
 
-    columns = np.unique(np.concatenate([sample.hashes for sample in samples]), return_inverse=True)[1]
-    starts = np.cumsum([0, *(len(sample.hashes) for sample in samples)])
+    # `holds` has a row for each sample and a column for each distinct hash, with a 1 where the sample has it.
+    _, columns = np.unique(_all_hashes(samples), return_inverse=True)
+    row_starts = np.cumsum([0, *(len(sample.hashes) for sample in samples)])
     shape = len(samples), len(columns) + 1
-    holds = csr_array((np.ones(len(columns), np.int32), columns, starts), shape=shape)
+    holds = csr_array((np.ones(len(columns), np.int32), columns, row_starts), shape=shape)
+    in_common = (holds @ holds.T).toarray()
+
+    # Only the hashes below the other sample's ceiling could have been found in it.
     ceilings = [sample.ceiling for sample in samples]
     comparable = np.array([np.searchsorted(sample.hashes, ceilings, "right") for sample in samples])
-    shares: NDArray[np.float64] = (holds @ holds.T).toarray() / np.maximum(comparable, 1)
+    shares: NDArray[np.float64] = in_common / np.maximum(comparable, 1)
     return shares
 
 
@@ -62,4 +67,10 @@ def leaf_order(shares: NDArray[np.float64]) -> list[int]:
     if len(shares) < 3:
         return list(range(len(shares)))
     distances = 1 - (shares + shares.T) / 2
-    return list(map(int, leaves_list(linkage(distances[np.triu_indices(len(shares), 1)], "average"))))
+    each_pair_once = distances[np.triu_indices(len(shares), 1)]
+    tree = linkage(each_pair_once, "average")
+    return [int(leaf) for leaf in leaves_list(tree)]
+
+
+def _all_hashes(samples: Sequence[Sample]) -> Hashes:
+    return np.concatenate([sample.hashes for sample in samples])

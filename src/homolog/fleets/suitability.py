@@ -1,9 +1,10 @@
 """How well a harness would suit a repository or a description, from 0 to 1, and why."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from homolog.fleets.languages import closeness, languages_named
 from homolog.fleets.purpose import telling_words
 from homolog.model.harness import Harness
 from homolog.model.inventory import Inventory, Repository
@@ -11,37 +12,26 @@ from homolog.model.items import Prompt
 from homolog.model.severity import Severity
 from homolog.text.terms import stem, words
 
-# The language alone counts for more than the description, however sound or unsound the two harnesses are.
+# Each signal's weight. The language outweighs the description by more than soundness can take off.
 WEIGHTS = {"language": 0.5, "dependencies": 0.15, "subject": 0.15, "description": 0.3}
 LEVELS = {"high": 0.7, "medium": 0.35, "low": 0.0}
 
-_CONVINCING = 0.3  # A plugin's own summary gets this score or more from a search, three times in four.
-_PORTABLE = 0.4  # What a harness that belongs to no language is worth to any. One about it is worth double.
-_LEAN = 25  # Each part past about this many is more to review and to keep up.
-_NAMED = 4
+# A search's score counts in full from here. Three plugins in four reach it in a search for their own summary.
+_CONVINCING = 0.3
+_SUBJECT_WORTH_SAYING = 0.25
 
-# The words by which prompts speak of a language. The first two name it, and the rest are its everyday tools.
-_SPOKEN = {
-    "python": "python pythonic pytest pyproject ruff mypy uv django fastapi",
-    "typescript": "typescript ts tsc npm pnpm bun eslint vitest jest",
-    "javascript": "javascript js npm pnpm bun eslint vitest jest",
-    "rust": "rust rustc cargo clippy crate",
-    "go": "go golang gofmt golangci goroutine",
-    "java": "java jvm gradle gradlew maven junit",
-    "kotlin": "kotlin jvm gradle gradlew ktlint",
-    "csharp": "csharp dotnet csproj nuget xunit",
-    "ruby": "ruby rails rspec rubocop gemfile",
-    "php": "php laravel composer phpunit artisan",
-    "swift": "swift swiftui xcode swiftlint",
-    "dart": "dart flutter pubspec",
-    "elixir": "elixir phoenix ecto",
-    "scala": "scala sbt",
-    "c": "clang gcc cmake valgrind",
-    "cpp": "cpp cxx cmake clang",
-    "terraform": "terraform opentofu tflint hcl",
-    "shell": "shellcheck posix bash",
-}
-_KIN = ({"typescript", "javascript"}, {"java", "kotlin"}, {"c", "cpp"})
+# The signal for language, of a plugin or template that speaks of no language, or only of other languages.
+_TIED_TO_NO_LANGUAGE = 0.4
+_ABOUT_OTHER_LANGUAGES = 0.1
+# The same signal, of a project's harness.
+_SAME_MAIN_LANGUAGE = 0.9  # The rest comes from the share of all their languages that both use.
+_ALL_LANGUAGES_SHARED = 0.1
+_OTHER_MAIN_LANGUAGE = 0.8  # At most: it is scaled by how close their languages are.
+
+_LEAN = 25  # Each part past about this many is more to review and to keep up.
+_PENALTY_WORTH_SAYING = 0.04
+_NAMED = 4  # How many names a reason lists.
+_WORDS_OF_ANY_REQUEST = ("me", "agent", "harness", "please")
 
 
 class Wish(NamedTuple):
@@ -65,123 +55,164 @@ class Suitability(NamedTuple):
     why: list[str]
 
 
+class _Signal(NamedTuple):
+    value: float  # From 0 to 1.
+    reason: str  # Empty if there is nothing worth saying.
+
+
+class _Penalty(NamedTuple):
+    share: float  # Of the confidence.
+    reason: str
+
+
 def level(confidence: float) -> str:
     return next(name for name, floor in LEVELS.items() if confidence >= floor)
 
 
-def language_words(language: str) -> list[str]:
-    return _SPOKEN.get(language, language).split()
-
-
 def suitability(wish: Wish, harness: Harness, inventory: Inventory, found: Found) -> Suitability:
-    signals: dict[str, tuple[float, str]] = {}
-    said = {word for p in inventory.prompts for word in words(_purpose(p))}
-    if (ours := wish.repository) is not None:
-        if ours.languages:
-            signals["language"] = _language(ours, inventory.repository, said)
-            signals["dependencies"] = _dependencies(ours, inventory, said)
-        near = min(1, found.subject / _CONVINCING)
-        signals["subject"] = near, "; ".join(f"shared {what}" for what in found.shared if near >= 0.25)
+    signals: dict[str, _Signal] = {}
+    said = {word for prompt in inventory.prompts for word in _words_of_purpose(prompt)}
+    if wish.repository is not None:
+        if wish.repository.languages:
+            signals["language"] = _language(wish.repository, inventory.repository, said)
+            signals["dependencies"] = _dependencies(wish.repository, inventory, said)
+        signals["subject"] = _subject(found)
     if wish.description:
         signals["description"] = _description(wish.description, found, [*said, *inventory.wording.terms])
+
     weights = {name: WEIGHTS[name] for name in signals}
-    if "language" not in weights and "subject" in weights:  # Then its text is all the evidence there is.
+    if "subject" in weights and "language" not in weights:
+        # The repository has no code, so its text is the best evidence of what it is.
         weights["subject"] = WEIGHTS["language"]
-    mean = sum(weights[name] * value for name, (value, _) in signals.items()) / sum(weights.values())
-    signals["soundness"] = _soundness(harness, inventory)
+    mean = sum(weights[name] * signal.value for name, signal in signals.items()) / sum(weights.values())
+
+    soundness = _soundness(harness, inventory)
+    signals["soundness"] = soundness
     return Suitability(
-        round(mean * signals["soundness"][0], 4),
-        {name: round(value, 4) for name, (value, _) in signals.items()},
-        [reason for _, reason in signals.values() if reason],
+        confidence=round(mean * soundness.value, 4),
+        signals={name: round(signal.value, 4) for name, signal in signals.items()},
+        why=[signal.reason for signal in signals.values() if signal.reason],
     )
 
 
-def foreign_language(prompt: Prompt, languages: Iterable[str]) -> str | None:
-    """Name the language that a prompt is about, if it is about none of these."""
-    spoken = _spoken(set(words(_purpose(prompt))))
-    return None if any(_closeness(a, b) for a in spoken for b in languages) else next(iter(spoken), None)
-
-
-def _purpose(prompt: Prompt) -> str:
-    return " ".join((prompt.name, prompt.description, *prompt.titles[:1]))
-
-
-def _spoken(said: set[str]) -> list[str]:
-    """List the languages that some words name. "go" is too common a word to count."""
-    return [language for language in _SPOKEN if (said - {"go"}).intersection(language_words(language)[:2])]
-
-
-def _closeness(a: str, b: str) -> float:
-    return 1.0 if a == b else 0.7 * ({a, b} in _KIN)
-
-
-def _language(ours: Repository, theirs: Repository, said: set[str]) -> tuple[float, str]:
-    main = ours.languages[0]
-    # The code in a plugin or a generated template is its own machinery, not what it works on.
-    if theirs.plugin or theirs.template or not theirs.languages:
-        spoken = _spoken(said)
-        if main in spoken:
-            return _PORTABLE * (1 + 1 / len(spoken)), f"speaks of {main}, the repository's main language"
-        if spoken and not set(spoken) & set(ours.languages):
-            return _PORTABLE / 4, f"speaks of {spoken[0]}, not {main}"
-        return _PORTABLE, "tied to no one language"
-    if theirs.languages[0] == main:
-        both = [language for language in ours.languages if language in theirs.languages]
-        share = len(both) / len({*ours.languages, *theirs.languages})
-        return 0.9 + 0.1 * share, f"written for {' and '.join(both)}, like the repository"
-    closeness = max(
-        _closeness(a, b) / (1 + i + j)
-        for i, a in enumerate(ours.languages)
-        for j, b in enumerate(theirs.languages)
-    )
-    return 0.8 * closeness, f"written for {theirs.languages[0]}, not {main}"
-
-
-def _dependencies(ours: Repository, theirs: Inventory, said: set[str]) -> tuple[float, str]:
-    """Count the dependencies that its own project has too, or that its prompts are about."""
-    others = set(theirs.repository.dependencies)
-    shared = [name for name in ours.dependencies if name in others or name.lower() in said]
-    if not shared:
-        return 0.0, ""
-    cosine = len(shared) / math.sqrt(len(ours.dependencies) * len(others.union(shared)))
-    return math.sqrt(cosine), f"dependencies in common: {_listed(sorted(shared, key=lambda n: '/' in n))}"
-
-
-def _description(wanted: list[str], found: Found, known: list[str]) -> tuple[float, str]:
-    """One word in common is a coincidence, so the search's score is scaled by the share of words found."""
-    stems = set(map(stem, known))
-    present = [word for word in wanted if stem(word) in stems]
-    if not present:
-        return 0.0, "has none of the description's words"
-    absent = [word for word in wanted if stem(word) not in stems]
-    reason = f"matches the description on {_listed(present)}" + f"; lacks {_listed(absent)}" * bool(absent)
-    return min(1, found.description / _CONVINCING) * math.sqrt(len(present) / len(wanted)), reason
-
-
-def _soundness(harness: Harness, inventory: Inventory) -> tuple[float, str]:
-    """Take off up to 30% for a harness that is risky, out of date, thin or bloated."""
-    parts = len({prompt.role for prompt in inventory.invocable})
-    worst = harness.worst or Severity.CLEAN
-    repository = inventory.repository
-    stale = len(repository.missing) / (len(repository.missing) + len(repository.found) + 1)
-    flaws = {
-        f"has {worst} findings; audit it first": 0.12
-        if worst >= Severity.HIGH
-        else 0.04 * (worst >= Severity.MEDIUM),
-        "names paths and commands that its own project lacks": 0.06 * stale,
-        "has no agents, skills or commands": 0.04 * (not parts),
-        f"is large, with {parts} agents, skills and commands": 0.12
-        * min(1, math.log10(max(parts / _LEAN, 1))),
-    }
-    return 1 - sum(flaws.values()), "; ".join(flaw for flaw, cost in flaws.items() if cost >= 0.04)
+def is_about_other_language(prompt: Prompt, languages: Iterable[str]) -> bool:
+    """Whether a prompt is about some programming language, and about none that is close to these."""
+    named = languages_named(set(_words_of_purpose(prompt)))
+    if not named:
+        return False
+    return not any(closeness(ours, theirs) for ours in languages for theirs in named)
 
 
 def description_words(text: str) -> list[str]:
     """Return the words of a request that say what is wanted, each once."""
-    wanted = [word for word in telling_words(text) if word not in ("me", "agent", "harness", "please")]
-    return list({stem(word): word for word in wanted or words(text)}.values())
+    wanted = [word for word in telling_words(text) if word not in _WORDS_OF_ANY_REQUEST]
+    by_stem = {stem(word): word for word in wanted or words(text)}
+    return list(by_stem.values())
+
+
+def _words_of_purpose(prompt: Prompt) -> list[str]:
+    return words(" ".join((prompt.name, prompt.description, *prompt.titles[:1])))
+
+
+def _language(ours: Repository, theirs: Repository, said: set[str]) -> _Signal:
+    # The code in a plugin or a generated template is its own machinery, not what it works on.
+    if theirs.plugin or theirs.template or not theirs.languages:
+        return _language_of_prompts(ours, said)
+    return _language_of_code(ours, theirs)
+
+
+def _language_of_prompts(ours: Repository, said: set[str]) -> _Signal:
+    main = ours.languages[0]
+    named = languages_named(said)
+    if main in named:
+        # Speaking of this language alone doubles its worth. Being one of many adds little.
+        value = _TIED_TO_NO_LANGUAGE * (1 + 1 / len(named))
+        return _Signal(value, f"speaks of {main}, the repository's main language")
+    if named and set(named).isdisjoint(ours.languages):
+        return _Signal(_ABOUT_OTHER_LANGUAGES, f"speaks of {named[0]}, not {main}")
+    return _Signal(_TIED_TO_NO_LANGUAGE, "tied to no one language")
+
+
+def _language_of_code(ours: Repository, theirs: Repository) -> _Signal:
+    main = ours.languages[0]
+    if theirs.languages[0] == main:
+        both = [language for language in ours.languages if language in theirs.languages]
+        share = len(both) / len({*ours.languages, *theirs.languages})
+        value = _SAME_MAIN_LANGUAGE + _ALL_LANGUAGES_SHARED * share
+        return _Signal(value, f"written for {' and '.join(both)}, like the repository")
+    # Languages are listed by use, and a pair counts for less the further down the two lists it is.
+    best_pair = max(
+        closeness(our_language, their_language) / (1 + our_rank + their_rank)
+        for our_rank, our_language in enumerate(ours.languages)
+        for their_rank, their_language in enumerate(theirs.languages)
+    )
+    return _Signal(_OTHER_MAIN_LANGUAGE * best_pair, f"written for {theirs.languages[0]}, not {main}")
+
+
+def _dependencies(ours: Repository, theirs: Inventory, said: set[str]) -> _Signal:
+    """Count the dependencies that its own project has too, or that its prompts are about."""
+    others = set(theirs.repository.dependencies)
+    shared = [name for name in ours.dependencies if name in others or name.lower() in said]
+    if not shared:
+        return _Signal(0.0, "")
+    cosine = len(shared) / math.sqrt(len(ours.dependencies) * len(others.union(shared)))
+    plain_names_first = sorted(shared, key=lambda name: "/" in name)
+    return _Signal(math.sqrt(cosine), f"dependencies in common: {_listed(plain_names_first)}")
+
+
+def _subject(found: Found) -> _Signal:
+    value = min(1, found.subject / _CONVINCING)
+    if value < _SUBJECT_WORTH_SAYING:
+        return _Signal(value, "")
+    return _Signal(value, "; ".join(f"shared {what}" for what in found.shared))
+
+
+def _description(wanted: list[str], found: Found, known: list[str]) -> _Signal:
+    """One word in common is a coincidence, so the search's score is scaled by the share of words found."""
+    stems = set(map(stem, known))
+    present = [word for word in wanted if stem(word) in stems]
+    if not present:
+        return _Signal(0.0, "has none of the description's words")
+    reason = f"matches the description on {_listed(present)}"
+    if absent := [word for word in wanted if stem(word) not in stems]:
+        reason += f"; lacks {_listed(absent)}"
+    value = min(1, found.description / _CONVINCING) * math.sqrt(len(present) / len(wanted))
+    return _Signal(value, reason)
+
+
+def _soundness(harness: Harness, inventory: Inventory) -> _Signal:
+    """Take off up to 30% for a harness that is risky, out of date, thin or bloated."""
+    penalties = list(_penalties(harness, inventory))
+    reasons = [penalty.reason for penalty in penalties if penalty.share >= _PENALTY_WORTH_SAYING]
+    return _Signal(1 - sum(penalty.share for penalty in penalties), "; ".join(reasons))
+
+
+def _penalties(harness: Harness, inventory: Inventory) -> Iterator[_Penalty]:
+    worst = harness.worst or Severity.CLEAN
+    if worst >= Severity.HIGH:
+        # Enough to lose to a clean harness that fits about as well.
+        yield _Penalty(0.12, f"has {worst} findings; audit it first")
+    elif worst >= Severity.MEDIUM:
+        # These are common, so they only decide a close race.
+        yield _Penalty(0.04, f"has {worst} findings; audit it first")
+
+    # Its paths must be adapted anyway, so stale ones cost half as much as a high finding, at most.
+    repository = inventory.repository
+    stale_share = len(repository.missing) / (len(repository.missing) + len(repository.found) + 1)
+    yield _Penalty(0.06 * stale_share, "names paths and commands that its own project lacks")
+
+    roles = len({prompt.role for prompt in inventory.invocable})
+    if roles == 0:
+        # Instructions alone are mostly about their own project, which leaves little to adopt.
+        yield _Penalty(0.04, "has no agents, skills or commands")
+    elif roles > _LEAN:
+        # At ten times the lean size it costs as much as a high finding, and then grows no more.
+        excess = min(1, math.log10(roles / _LEAN))
+        yield _Penalty(0.12 * excess, f"is large, with {roles} agents, skills and commands")
 
 
 def _listed(names: list[str]) -> str:
-    rest = len(names) - _NAMED
-    return ", ".join(names[:_NAMED]) + f" and {rest} more" * (rest > 0)
+    listed = ", ".join(names[:_NAMED])
+    if len(names) > _NAMED:
+        listed += f" and {len(names) - _NAMED} more"
+    return listed

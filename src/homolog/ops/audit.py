@@ -106,7 +106,8 @@ def _alerts(
     harness: Harness, level: Severity | None, least_fit: float | None, most_risk: float | None
 ) -> list[str]:
     values = profile(*harness.fingerprint)
-    if values.problems and (level, least_fit, most_risk) != (None, None, None):
+    has_gate = level is not None or least_fit is not None or most_risk is not None
+    if has_gate and values.problems:
         raise SourceError(f"cannot gate on a degraded fingerprint: {'; '.join(values.problems)}")
     numbers = {field: number or 0 for field, number in zip(NUMERIC, values.numbers, strict=True)}
     alerts = []

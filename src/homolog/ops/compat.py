@@ -78,21 +78,23 @@ def compat(
     """
     if plugin == harness == "-":
         raise UsageError("only one of the plugin and the harness can come from standard input")
-    guest, home = resolve(plugin, store=store), resolve(harness, store=store, allow_empty=True)
-    whole, present = _inventory(guest), _inventory(home)
-    parts, name = shipped(whole), whole.repository.plugin or guest.name
+    guest = resolve(plugin, store=store)
+    home = resolve(harness, store=store, allow_empty=True)
+    whole_plugin = _inventory(guest)
+    present = _inventory(home)
+    parts = shipped(whole_plugin)
+    name = whole_plugin.repository.plugin or guest.name
     hosts = hosts_for(parts, present)
+
     found = fit(parts, name, present)
-    warnings = [
-        f"{side.name}: {skipped.path} was left out: {skipped.reason}"
-        for side, inventory in ((guest, whole), (home, present))
-        for skipped in inventory.skipped
-        if skipped.unreadable
-    ]
-    if found.compatible and (unread := unread_policy(present, hosts)):
-        raise SourceError(f"{home.name}: cannot tell what it denies: {unread.sentence}")
-    if found.compatible and (broken := unread_needs(whole)):
-        raise SourceError(f"{guest.name}: cannot tell what it needs: {broken.sentence}")
+    if found.compatible:
+        # What could not be read might have stood in the way, so "compatible" would be a guess.
+        if unread := unread_policy(present, hosts):
+            raise SourceError(f"{home.name}: cannot tell what it denies: {unread.sentence}")
+        if unread := unread_needs(whole_plugin):
+            raise SourceError(f"{guest.name}: cannot tell what it needs: {unread.sentence}")
+
+    warnings = [*_left_out(guest), *_left_out(home)]
     if hosts and set(hosts).isdisjoint(parts.hosts) and programs_of(parts):
         warnings.append(
             f"{name} is written for {', '.join(parts.hosts)}, which {home.name} has no files for; "
@@ -100,14 +102,25 @@ def compat(
         )
     alternative = None
     if not found.compatible:
+        own_sources = {side.source for side in (guest, home) if side.source}
         try:
             with opened(store) as stored:
-                alternative = _nearest_fit(stored, parts, name, present, {guest.source, home.source} - {""})
+                alternative = _nearest_fit(stored, parts, name, present, own_sources)
         except StoreError as error:  # The verdict stands without it.
             warnings.append(f"no other harness was tried: {error}")
     changes = inventory_changes(present, installed(parts, name, present))
-    gains = [change for change in changes if change.direction != "narrowed"]
-    return Compat(name, home.name, hosts, *found, clashes(parts, present), gains, alternative, warnings)
+    return Compat(
+        plugin=name,
+        harness=home.name,
+        hosts=hosts,
+        missing_tools=found.missing,
+        policy_conflicts=found.denied,
+        restrictions=found.restricted,
+        name_clashes=clashes(parts, present),
+        gains=[change for change in changes if change.direction != "narrowed"],
+        nearest_fit=alternative,
+        warnings=warnings,
+    )
 
 
 COMMAND = Command(
@@ -136,18 +149,28 @@ def _inventory(harness: Harness) -> Inventory:
     return harness.inventory
 
 
+def _left_out(harness: Harness) -> list[str]:
+    return [
+        f"{harness.name}: {skipped.path} was left out: {skipped.reason}"
+        for skipped in _inventory(harness).skipped
+        if skipped.unreadable
+    ]
+
+
 def _nearest_fit(
-    store: Store, plugin: Inventory, name: str, harness: Inventory, left_out: set[str]
+    store: Store, plugin: Inventory, name: str, harness: Inventory, own_sources: set[str]
 ) -> Alternative | None:
     from homolog.store.harnesses import to_harness
 
     with store.reading():
         for record, score in _by_nearness(store, harness):
-            other = None if record.source in left_out else to_harness(store, record).inventory
-            # Another plugin denies nothing, and is no place to install this one.
-            if not other or other.repository.plugin or not fit(plugin, name, other).compatible:
+            if record.source in own_sources:
                 continue
-            if not unread_policy(other, hosts_for(plugin, other)):
+            other = to_harness(store, record).inventory
+            # Another plugin denies nothing, and is no place to install this one.
+            if other is None or other.repository.plugin:
+                continue
+            if fit(plugin, name, other).compatible and not unread_policy(other, hosts_for(plugin, other)):
                 return Alternative(record.name, record.source, round(score, 4))
     return None
 

@@ -1,5 +1,6 @@
 """Which of many harnesses are of one family, and where has each left its family's core or a template?"""
 
+import math
 from collections import Counter
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
@@ -13,9 +14,11 @@ from homolog.model.clock import timestamp
 from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import SourceError
 from homolog.model.harness import Harness, Json
+from homolog.model.inventory import Inventory
 from homolog.model.severity import GATE_LEVELS, Severity, gate_level
 from homolog.rules.drift import find_changes
 from homolog.score.assess import assess
+from homolog.score.labels import NO_TEMPLATE
 from homolog.sources.intake import Failure, Permit, unread
 from homolog.sources.population import Population, Sources, population
 from homolog.sources.source import Source, resolve
@@ -103,11 +106,13 @@ class Fleet(NamedTuple):
         """Why the answer is incomplete, if it is."""
         if lost := unread(self.failed):
             return f"could not read {lost:,} of the sources"
-        if self.fail_on and self.bare:
+        if self.fail_on is None:
+            return None
+        if self.bare:
             return f"cannot gate on a bare fingerprint, such as {self.bare[0]}; give its folder or its audit"
-        if self.fail_on and all(member.overall is None for member in self.members):
+        if all(member.overall is None for member in self.members):
             return "there is nothing to gate on, as no harness is in a family; give a template"
-        for member in self.members if self.fail_on else ():
+        for member in self.members:
             for change in member.changes:
                 if change.rule == "unreadable-file":
                     return f"cannot gate on {member.name}: {change.message}"
@@ -185,7 +190,8 @@ def fleet(
             return result
         from homolog.fleets.heatmap import draw_map
 
-        groups: dict[str | None, list[str]] = {family.name: [] for family in result.families} | {None: []}
+        groups: dict[str | None, list[str]] = {family.name: [] for family in result.families}
+        groups[None] = []  # Those in no family come last.
         for member in result.members:
             groups[member.family].append(member.name)
         return result._replace(heat_map=draw_map(found, list(groups.values())))
@@ -208,9 +214,11 @@ def _survey(found: Population, template: Harness | None, fail_on: Severity | Non
     from homolog.fleets.families import find_families
     from homolog.fleets.samples import Sample, majority
 
-    members, samples, kits = {}, {}, {}
+    members = {}
+    samples = {}
+    kits = {}
     for harness in found.harnesses():
-        members[harness.name] = Member(harness.name, harness.source, not harness.inventory)
+        members[harness.name] = Member(harness.name, harness.source, bare=not harness.inventory)
         if harness.inventory:
             samples[harness.name] = Sample.of(harness.inventory.wording.sketch)
             kits[harness.name] = str(harness.fingerprint.score.get("template"))
@@ -219,9 +227,11 @@ def _survey(found: Population, template: Harness | None, fail_on: Severity | Non
     families: list[Family] = []
     titles: Counter[str] = Counter()
     for cluster in find_families(list(samples.values())):
-        names, guests = ([readable[i] for i in group] for group in cluster)
+        names = [readable[position] for position in cluster.members]
+        guests = [readable[position] for position in cluster.guests]
         text = majority([samples[name] for name in names]).sketch()
-        core = common_core(filter(None, (found.loaders[name]().inventory for name in names)), text)
+        inventories = (found.loaders[name]().inventory for name in names)
+        core = common_core(filter(None, inventories), text)
         fullest = max(names, key=lambda name: overlap(text, samples[name].sketch()).a_in_b)
         title = _title([kits[name] for name in names], fullest, titles)
         families.append(Family(title, names, guests, labels_of(core)))
@@ -229,11 +239,11 @@ def _survey(found: Population, template: Harness | None, fail_on: Severity | Non
             members[name] = members[name]._replace(also_holds=(*members[name].also_holds, title))
         for name in names:
             members[name] = members[name]._replace(family=title)
-            if not template and (own := (harness := found.loaders[name]()).inventory):
-                baseline = assess(core._replace(repository=own.repository), title, "")
-                members[name] = _compared(members[name], harness, baseline)
-    if template and template.inventory:
-        members |= {name: _compared(members[name], found.loaders[name](), template) for name in readable}
+            if template is None:
+                members[name] = _compared_with_core(members[name], found.loaders[name](), core, title)
+    if template is not None:
+        for name in readable:
+            members[name] = _compared(members[name], found.loaders[name](), template)
 
     return Fleet(
         families,
@@ -245,23 +255,41 @@ def _survey(found: Population, template: Harness | None, fail_on: Severity | Non
     )
 
 
+def _compared_with_core(member: Member, harness: Harness, core: Inventory, title: str) -> Member:
+    if harness.inventory is None:
+        return member
+    # A core has no repository, so it is scored as if it were in the member's.
+    baseline = assess(core._replace(repository=harness.inventory.repository), title, "")
+    return _compared(member, harness, baseline)
+
+
 def _compared(member: Member, harness: Harness, baseline: Harness) -> Member:
     assert harness.inventory and baseline.inventory
+    widenings_first = sorted(
+        find_changes(baseline, harness), key=lambda change: change.direction != "widened"
+    )
     return member._replace(
         overall=overall(profile(*baseline.fingerprint), profile(*harness.fingerprint), Weights()),
         content=compare_content(baseline.inventory, harness.inventory),
-        changes=tuple(sorted(find_changes(baseline, harness), key=lambda c: c.direction != "widened")),
+        changes=tuple(widenings_first),
     )
 
 
 def _title(kits: list[str], fullest: str, taken: Counter[str]) -> str:
     """Name a family after the kit that most of it is known to use, else after who holds most of its core."""
     [(kit, users)] = Counter(kits).most_common(1)
-    title = kit if kit != "custom" and 2 * users > len(kits) else f"like {fullest}"
+    is_known_kit = kit != NO_TEMPLATE and 2 * users > len(kits)
+    title = kit if is_known_kit else f"like {fullest}"
     taken[title] += 1
     return title if taken[title] == 1 else f"{title} ({taken[title]})"
 
 
-def _urgency(member: Member) -> tuple[object, ...]:
-    widened = (-len(member.widenings(level)) for level in (Severity.HIGH, Severity.MEDIUM, Severity.LOW))
-    return *widened, member.content.similarity if member.content else 2, member.name
+def _urgency(member: Member) -> tuple[int, int, int, float, str]:
+    """Sort by the worst widenings, then by the least in common with the baseline. Those without one come last."""
+    return (
+        -len(member.widenings(Severity.HIGH)),
+        -len(member.widenings(Severity.MEDIUM)),
+        -len(member.widenings(Severity.LOW)),
+        member.content.similarity if member.content else math.inf,
+        member.name,
+    )

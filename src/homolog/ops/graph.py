@@ -19,7 +19,7 @@ from homolog.store.database import StoreLike
 from homolog.syntax.globs import literal
 from homolog.text.terms import stem, words
 
-_SUMMARY = 240
+_LONGEST_SUMMARY = 240
 
 
 class GraphMember(NamedTuple):
@@ -110,8 +110,14 @@ class Graph(NamedTuple):
         for found in self.capabilities:
             yield {"id": found.id, "kind": "capability", "label": found.label}
         members = self.members
-        for m in members:
-            yield {"id": m.id, "kind": m.kind, "label": m.name, "harness": m.harness, "path": m.path}
+        for member in members:
+            yield {
+                "id": member.id,
+                "kind": member.kind,
+                "label": member.name,
+                "harness": member.harness,
+                "path": member.path,
+            }
         users: list[Provider | GraphMember] = [*self.harnesses, *members]
         for server in sorted({server for user in users for server in user.servers}):
             yield {"id": f"server:{server}", "kind": "server", "label": server}
@@ -184,7 +190,8 @@ def graph(
         raise SourceError("these are bare fingerprints, which do not say what their roles do; give folders")
     bare = len(given.loaders) - len(providers)
     warnings = [f"{bare:,} bare fingerprints were left out: they have no text"] if bare else []
-    result = Graph(providers, *_group(saying, text), text, given.failed, warnings)
+    capabilities, duplicates, undescribed = _group(saying, text)
+    result = Graph(providers, capabilities, duplicates, undescribed, text, given.failed, warnings)
     if text is None:
         return result
     involved = {member.harness for member in result.members}
@@ -204,7 +211,8 @@ COMMAND = Command(
 
 def _members(harness: str, inventory: Inventory) -> Iterator[tuple[Statement, GraphMember]]:
     declared = {as_tool(server.name): server.name for server in inventory.servers}
-    own = as_tool(f"plugin_{inventory.repository.plugin}_")
+    # A host puts this before the name of a plugin's own server.
+    own_prefix = as_tool(f"plugin_{inventory.repository.plugin}_")
     approved = defaultdict(set)  # By owner, the tools that it may use without asking.
     brought = defaultdict(set)  # By owner, the servers that it declares.
     for rule in inventory.permissions:
@@ -215,11 +223,20 @@ def _members(harness: str, inventory: Inventory) -> Iterator[tuple[Statement, Gr
 
     def servers(prompt: Prompt) -> tuple[str, ...]:
         tools = {*prompt.calls, *(prompt.tools or ()), *approved[prompt.as_owner]}
-        named = {mcp_glob(t).partition("/")[0].removeprefix(own) for t in tools if capability(t) == "mcp"}
-        known = {declared.get(name, name) for name in named if name and literal(name) == name}
-        return tuple(sorted(known | brought[prompt.as_owner]))
+        used = set(brought[prompt.as_owner])
+        for tool in tools:
+            if capability(tool) != "mcp":
+                continue
+            name = mcp_glob(tool).partition("/")[0].removeprefix(own_prefix)
+            has_wildcard = literal(name) != name
+            if name and not has_wildcard:
+                used.add(declared.get(name, name))
+        return tuple(sorted(used))
 
-    first = {(prompt.role, prompt.description): prompt for prompt in reversed(inventory.invocable)}
+    # A prompt that is written for several hosts counts once.
+    first: dict[tuple[str, str], Prompt] = {}
+    for prompt in inventory.invocable:
+        first.setdefault((prompt.role, prompt.description), prompt)
     for _, prompt in sorted(first.items()):
         member = GraphMember(harness, prompt.kind, prompt.name, prompt.path, prompt.digest, servers(prompt))
         yield Statement.of(prompt), member
@@ -251,7 +268,9 @@ def _group(
         found = members(rows(purpose))
         return -len({member.harness for member in found}), -len(found), purpose.label
 
-    capabilities, duplicates, undescribed = [], [], []
+    capabilities = []
+    duplicates = []
+    undescribed = []
     found = purposes(statements, [{member.name for member in group} for group in makers])
     for number, purpose in enumerate(sorted(found, key=reach), 1):
         if wanted and not any(wanted <= statements[row].terms() for row in rows(purpose)):
@@ -264,11 +283,12 @@ def _group(
         key = f"capability:{number}"
         capabilities.append(Capability(key, purpose.label, summary, purpose.terms, members(rows(purpose))))
         duplicates += [_duplicate(key, members(group)) for group in purpose.groups]
+    # Members with no description can still have the same body.
     copies = defaultdict(list)
     for member in undescribed:
         copies[member.digest].append(member)
     duplicates += [_duplicate(None, group) for group in copies.values()]
-    renamed = [duplicate for duplicate in duplicates if len(set(map(_plain, duplicate.names))) > 1]
+    renamed = [duplicate for duplicate in duplicates if _has_several_names(duplicate)]
     renamed.sort(key=lambda duplicate: (duplicate.capability is None, -len(duplicate.names), duplicate.names))
     return capabilities, renamed, undescribed
 
@@ -277,10 +297,14 @@ def _duplicate(capability_id: str | None, members: list[GraphMember]) -> Duplica
     return Duplicate(capability_id, len({member.digest for member in members}) == 1, members)
 
 
-def _plain(name: str) -> str:
-    """Hosts spell one name as plan:new, plan.new and plan-new."""
-    return "".join(filter(str.isalnum, name.lower()))
+def _has_several_names(duplicate: Duplicate) -> bool:
+    """Hosts spell one name as plan:new, plan.new and plan-new, so only letters and digits count."""
+    plain_names = {"".join(filter(str.isalnum, name.lower())) for name in duplicate.names}
+    return len(plain_names) > 1
 
 
 def _shortened(text: str) -> str:
-    return text if len(text) <= _SUMMARY else text[:_SUMMARY].rsplit(" ", 1)[0] + "…"
+    if len(text) <= _LONGEST_SUMMARY:
+        return text
+    whole_words = text[:_LONGEST_SUMMARY].rsplit(" ", 1)[0]
+    return f"{whole_words}…"

@@ -112,13 +112,12 @@ def _judged(versions: Iterable[Version]) -> tuple[list[Revision], list[str]]:
         assert harness.inventory
         if previous is None and harness.inventory.is_empty:
             continue
+        before = previous or harness
         revision = Revision(
             commit.id,
             commit.date,
             mask(commit.subject),
-            overall=overall(
-                profile(*(previous or harness).fingerprint), profile(*harness.fingerprint), Weights()
-            ),
+            overall=overall(profile(*before.fingerprint), profile(*harness.fingerprint), Weights()),
             tool_safety=round(harness.score.tool_safety),
             words=sum(prompt.words for prompt in harness.inventory.prompts),
             changes=tuple(find_changes(previous, harness)) if previous else (),

@@ -7,17 +7,16 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from homolog.fleets.delta import Delta, Parts, delta
+from homolog.fleets.languages import language_words
 from homolog.fleets.purpose import telling_words
-from homolog.fleets.suitability import Found, Wish, description_words, language_words, level, suitability
-from homolog.indexes import nearest
-from homolog.indexes.nearest import Near
+from homolog.fleets.suitability import Found, Wish, description_words, level, suitability
 from homolog.model.arguments import positive
 from homolog.model.brief import brief
 from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import Keyword, LimitError, SourceError, UnreadableFileError, UsageError
 from homolog.model.harness import Harness, Json
 from homolog.model.inventory import Inventory
-from homolog.ops.search import own_entries
+from homolog.score.labels import NO_TEMPLATE
 from homolog.sources.source import Source, locate, open_tree, resolve
 from homolog.store.database import Store, StoreLike, opened
 from homolog.store.harnesses import HOW_TO_FILL, to_harness
@@ -25,11 +24,13 @@ from homolog.store.records import Record
 from homolog.text.terms import words
 
 if TYPE_CHECKING:
+    from homolog.indexes.nearest import Near
     from homolog.trees.tree import Tree
 
-DeltaParts = Parts  # Its public name, since `Parts` is taken by what `fleet` compares.
+DeltaParts = Parts  # The name under which the library exports it.
 
 _POOL = 40  # Each search puts this many forward, and only they are opened and judged.
+_CONTENT_OVER_WORDS = 2  # A search by content scores about this many times as high as one by words.
 _README_WORDS = 150  # A README starts with what the project is.
 
 
@@ -106,6 +107,10 @@ def recommend(
     store: StoreLike = None,
 ) -> Recommendation:
     """Rank the stored harnesses for a repository, which need have no harness, for a description, or both."""
+    # These load NumPy, which `--help` and the start of the MCP server should not wait for.
+    from homolog.indexes import nearest
+    from homolog.ops.search import own_entries
+
     top = positive("top", top)
     if source is None and text is None:
         source = "."
@@ -127,13 +132,13 @@ def recommend(
             change = _change_toward(stored, ours, *ranked[0]) if ranked else None
     candidates = [candidate for candidate, _ in ranked]
     return Recommendation(
-        home.name if home else None,
-        list(ours.repository.languages) if ours else [],
-        text,
-        candidates[:top],
-        next((candidate for candidate in candidates if candidate.template), None),
-        change,
-        list(_warnings(wish, candidates)),
+        repository=home.name if home else None,
+        languages=list(ours.repository.languages) if ours else [],
+        text=text,
+        candidates=candidates[:top],
+        template_from=next((candidate for candidate in candidates if candidate.template), None),
+        delta=change,
+        warnings=list(_warnings(wish, candidates)),
     )
 
 
@@ -201,22 +206,27 @@ def _pool(
     store: Store, wish: Wish, ours: Inventory | None, readme: list[str], size: int, own: list[int]
 ) -> dict[Record, Found]:
     """Search by each kind of evidence in turn, and gather what any of them finds."""
+    from homolog.indexes import nearest
 
-    def ask(wanted: Mapping[str, float]) -> list[Near]:
+    def by_words(wanted: Mapping[str, float]) -> "list[Near]":
         return nearest.by_words(store, wanted, size, own) if wanted else []
 
     pool: dict[Record, Found] = {}
     if ours and wish.repository:
-        stack = [word for language in ours.repository.languages[:1] for word in language_words(language)]
-        about = Counter([*readme, *stack, *words(" ".join(ours.repository.dependencies))])
-        pool = {near.record: Found() for near in ask(dict.fromkeys(stack, 1.0))}
-        # A search by content scores about twice as high as one by words. It also returns harnesses with
-        # nothing in common, so all of a small store is judged.
-        subject = [n._replace(score=n.score / 2) for n in nearest.by_content(store, ours, size, own)]
-        subject += ask({word: 1 + math.log(times) for word, times in about.items()})
-        for record, score, why in sorted(subject, key=lambda near: near.score):
+        languages = ours.repository.languages
+        toolchain = language_words(languages[0]) if languages else []
+        for near in by_words(dict.fromkeys(toolchain, 1.0)):
+            pool[near.record] = Found()
+
+        # A search by content also returns harnesses with nothing in common, so all of a small store is judged.
+        by_content = nearest.by_content(store, ours, size, own)
+        on_subject = [near._replace(score=near.score / _CONTENT_OVER_WORDS) for near in by_content]
+        about = Counter([*readme, *toolchain, *words(" ".join(ours.repository.dependencies))])
+        on_subject += by_words({word: 1 + math.log(times) for word, times in about.items()})
+        # The best come last, so a harness that both searches found keeps the better of its scores.
+        for record, score, why in sorted(on_subject, key=lambda near: near.score):
             pool[record] = Found(subject=score, shared=tuple(why))
-    for record, score, _ in ask(dict.fromkeys(wish.description, 1.0)):
+    for record, score, _ in by_words(dict.fromkeys(wish.description, 1.0)):
         pool[record] = pool.get(record, Found())._replace(description=score)
     return pool
 
@@ -224,15 +234,21 @@ def _pool(
 def _judged(store: Store, wish: Wish, pool: dict[Record, Found]) -> Iterator[tuple[Candidate, Record]]:
     for record, found in pool.items():
         harness = to_harness(store, record)
-        if (inventory := harness.inventory) and (inventory.prompts or inventory.servers):
-            confidence, signals, why = suitability(wish, harness, inventory, found)
-            template = harness.fingerprint.score.get("template")
-            made_from = template if isinstance(template, str) and template != "custom" else None
-            languages = list(inventory.repository.languages)
-            yield (
-                Candidate(record.name, record.source, confidence, why, signals, languages, made_from),
-                record,
-            )
+        inventory = harness.inventory
+        if inventory is None or not (inventory.prompts or inventory.servers):
+            continue
+        confidence, signals, why = suitability(wish, harness, inventory, found)
+        template = harness.fingerprint.score.get("template")
+        candidate = Candidate(
+            name=record.name,
+            source=record.source,
+            confidence=confidence,
+            why=why,
+            signals=signals,
+            languages=list(inventory.repository.languages),
+            template=template if isinstance(template, str) and template != NO_TEMPLATE else None,
+        )
+        yield candidate, record
 
 
 def _warnings(wish: Wish, candidates: list[Candidate]) -> Iterator[str]:

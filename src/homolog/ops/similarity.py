@@ -81,7 +81,8 @@ def similarity(
     With `alert_below`, `passed` says whether `overall` reaches it. A degraded result then raises,
     because no gate may pass on it.
     """
-    scaled, floor = scaled_weights(weights), threshold("alert_below", alert_below)
+    scaled = scaled_weights(weights)
+    floor = threshold("alert_below", alert_below)
     if a == b == "-":
         raise UsageError("only one of the two harnesses can come from standard input")
     result = compare_harnesses(resolve(a, store=store), resolve(b, store=store), scaled)
@@ -132,14 +133,14 @@ def compare_harnesses(a: Harness, b: Harness, weights: Weights | None = None) ->
     overall, components, per_dimension = compare(profiles["a"], profiles["b"], weights)
     names = (a.name, b.name) if a.name != b.name else ("A", "B")
     return Similarity(
-        names,
-        overall,
-        components,
-        weights,
-        per_dimension,
-        content,
-        tuple(warnings),
-        tuple(unread),
-        None,
-        timestamp(),
+        names=names,
+        overall=overall,
+        components=components,
+        weights=weights,
+        per_dimension=per_dimension,
+        content=content,
+        warnings=tuple(warnings),
+        unread=tuple(unread),
+        alert_below=None,
+        generated_at=timestamp(),
     )

@@ -12,7 +12,7 @@ from homolog.render.views.drift import change_entries
 from homolog.rules.compat.fit import Unmet
 from homolog.rules.compat.install import Clash
 
-_OF_A_KIND = 4
+_OF_A_KIND = 4  # How many gains of one rule and severity are shown.
 
 
 def view(result: Compat) -> Iterator[Block]:
@@ -44,9 +44,12 @@ def view(result: Compat) -> Iterator[Block]:
 def _verdict(result: Compat) -> str:
     if result.compatible:
         return f"{result.plugin} fits {result.harness}: nothing that it declares is missing or denied."
-    counts = ((result.missing_tools, "missing"), (result.policy_conflicts, "denied"))
-    lacks = " and ".join(count(len(unmet), f"{state} tool") for unmet, state in counts if unmet)
-    return f"{result.plugin} does not fit {result.harness}: it needs {lacks}."
+    lacks = []
+    if result.missing_tools:
+        lacks.append(count(len(result.missing_tools), "missing tool"))
+    if result.policy_conflicts:
+        lacks.append(count(len(result.policy_conflicts), "denied tool"))
+    return f"{result.plugin} does not fit {result.harness}: it needs {' and '.join(lacks)}."
 
 
 def _entries(mark: Text, unmet: list[Unmet]) -> Iterator[Entry]:
@@ -74,7 +77,8 @@ def _gains(gains: list[Change]) -> Iterator[Block]:
             rest.append(change)
     yield change_entries(shown)
     if rest:
-        tally = ", ".join(f"{n:,} {severity}" for severity, n in Counter(c.severity for c in rest).items())
+        by_severity = Counter(change.severity for change in rest)
+        tally = ", ".join(f"{number:,} {severity}" for severity, number in by_severity.items())
         yield Text(f"And more like these: {tally}. --format json lists them all.", "quiet")
 
 

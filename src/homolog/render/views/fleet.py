@@ -29,9 +29,10 @@ from homolog.render.views import (
 from homolog.render.views.drift import change_entries
 
 _EXPLAINED = 5  # Members whose widenings the short report spells out.
-_CHANGES = 3
-_ROWS = 50
-_NAMES = 4
+_CHANGES = 3  # Of each of those members.
+_ROWS = 50  # Of each table.
+_NAMES = 4  # Of each family's members.
+_LONERS = 12
 _ALL = ALL._replace(help="explain every member, and shorten no list")
 
 
@@ -61,28 +62,22 @@ def view(result: Fleet, *, everything: Annotated[bool, _ALL] = False) -> Iterato
             [_row(result, member) for member in compared[:rows]],
         )
     if loners := sorted(member.name for member in result.members if not (member.family or member.bare)):
-        yield Text(f"In no family: {some(loners, max(names, 12))}.")
+        yield Text(f"In no family: {some(loners, max(names, _LONERS))}.")
 
     if everything:
         for member in compared:
             yield Heading(member.name)
             yield from explain(result, member, sys.maxsize)
     elif compared:
-        unlisted = max(len(compared) - rows, 0)
-        more = f"{count(unlisted, 'more member is', 'more members are')} not listed. " if unlisted else ""
-        yield Text(f"{more}--all explains every member, and --format html draws the fleet.", "quiet")
+        hint = "--all explains every member, and --format html draws the fleet."
+        if len(compared) > rows:
+            unlisted = count(len(compared) - rows, "more member is", "more members are")
+            hint = f"{unlisted} not listed. {hint}"
+        yield Text(hint, "quiet")
 
 
 def summary(result: Fleet) -> Iterator[Block]:
-    size = len(result.members)
-    families = len(result.families)
-    related = sum(len(family.members) for family in result.families)
-    if families:
-        alone = f", and {size - related:,} in none" if size > related else ""
-        found = f"{related:,} in {count(families, 'family', 'families')}{alone}"
-    else:
-        found = "no family, as no two share enough content" if size > 1 else "a family takes two"
-    yield Text(f"{count(size, 'harness', 'harnesses')}: {found}.", "strong")
+    yield Text(f"{count(len(result.members), 'harness', 'harnesses')}: {_families_found(result)}.", "strong")
 
     widened = len(_widened(result))
     core = "their family's core" if widened > 1 else "its family's core"
@@ -98,26 +93,53 @@ def summary(result: Fleet) -> Iterator[Block]:
     if result.failing:
         yield Text(f"FAILED at --fail-on {result.fail_on}: {some(m.name for m in result.failing)}.", "bad")
     elif result.fail_on and result.passed:
-        unchecked = sum(not member.parts for member in result.members)
-        note = f" It does not cover the {unchecked:,} in no family; --template would." if unchecked else ""
-        yield Text(f"Passed --fail-on {result.fail_on}.{note}", "warn" if unchecked else "good")
+        yield _passed(result)
+
+
+def _families_found(result: Fleet) -> str:
+    size = len(result.members)
+    if size < 2:
+        return "a family takes two"
+    if not result.families:
+        return "no family, as no two share enough content"
+    related = sum(len(family.members) for family in result.families)
+    found = f"{related:,} in {count(len(result.families), 'family', 'families')}"
+    if size > related:
+        found += f", and {size - related:,} in none"
+    return found
+
+
+def _passed(result: Fleet) -> Text:
+    passed = f"Passed --fail-on {result.fail_on}."
+    unchecked = [member for member in result.members if not member.parts]
+    if unchecked:
+        return Text(
+            f"{passed} It does not cover the {len(unchecked):,} in no family; --template would.", "warn"
+        )
+    return Text(passed, "good")
 
 
 def explain(result: Fleet, member: Member, most: int) -> Iterator[Block]:
     """Say how one member stands to its baseline. `most` bounds each list."""
-    content, parts = member.content, member.parts
-    if not (content and parts):
-        alone = "It shares too little content with the others to be in a family, so it has no core to leave."
-        yield Text("It is only a fingerprint." if member.bare else alone)
+    if member.bare:
+        yield Text("It is only a fingerprint.")
         return
-    also = f" It also holds the kit of {some(member.also_holds, most)}." if member.also_holds else ""
-    yield Text(
+    content = member.content
+    if content is None:
+        yield Text(
+            "It shares too little content with the others to be in a family, so it has no core to leave."
+        )
+        return
+    standing = (
         f"It holds {percent(content.a_in_b)} of {baseline(result, member)}, which makes up "
-        f"{percent(content.b_in_a)} of it. Shape {member.overall:.4f}: {member.verdict}.{also}"
+        f"{percent(content.b_in_a)} of it. Shape {member.overall:.4f}: {member.verdict}."
     )
+    if member.also_holds:
+        standing += f" It also holds the kit of {some(member.also_holds, most)}."
+    yield Text(standing)
     notable = [c for c in member.changes if c.direction == "widened" or c.severity >= Severity.MEDIUM]
     yield from _changes(notable, most)
-    states = [(state, list(map(str, labels))) for state, labels in parts._asdict().items() if labels]
+    states = [(state, list(map(str, labels))) for state, labels in content.parts._asdict().items() if labels]
     yield Table(("", "", ""), [(state, str(len(labels)), some(labels, most)) for state, labels in states])
 
 
@@ -137,13 +159,19 @@ def _widened(result: Fleet) -> list[Member]:
 
 
 def _changes(changes: Sequence[Change], most: int) -> Iterator[Block]:
-    if changes:
-        rest = [Entry(Text("and", "quiet"), f"{len(changes) - most:,} more")] if len(changes) > most else []
-        yield Entries([*change_entries(changes[:most]).entries, *rest])
+    if not changes:
+        return
+    entries = list(change_entries(changes[:most]).entries)
+    if len(changes) > most:
+        entries.append(Entry(Text("and", "quiet"), f"{len(changes) - most:,} more"))
+    yield Entries(entries)
 
 
 def _who(family: Family, most: int) -> str:
-    return some(family.members, most) + (f"; also in {some(family.guests, most)}" if family.guests else "")
+    who = some(family.members, most)
+    if family.guests:
+        who += f"; also in {some(family.guests, most)}"
+    return who
 
 
 def _row(result: Fleet, member: Member) -> list[str | Text]:

@@ -4,8 +4,9 @@ from base64 import b64encode
 from collections.abc import Hashable, Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
-from homolog.fleets.heatmap import HeatMap
+from homolog.fleets.heatmap import HeatMap, Holding
 from homolog.model.harness import Json
 from homolog.ops.fleet import Family, Fleet
 from homolog.render.blocks import Block, Heading, Text, count, percent, some, visible
@@ -13,6 +14,7 @@ from homolog.render.html import page
 from homolog.render.views.fleet import allows_more, explain, summary
 
 _LISTED = 40  # Of each list in an explanation.
+_CORE_LISTED = 200
 
 
 def to_page(result: Fleet) -> str:
@@ -36,29 +38,32 @@ def _explain_family(family: Family) -> Iterator[Block]:
     if family.guests:
         yield Text(f"Its kit is also in {some(family.guests, _LISTED)}.")
     yield Heading(f"Core: {count(len(family.core), 'part')} that most of them have")
-    yield Text(some(family.core, 5 * _LISTED) or "They share text, but under different names.")
+    yield Text(some(family.core, _CORE_LISTED) or "They share text, but under different names.")
 
 
 def _map(result: Fleet, heat_map: HeatMap) -> Json:
     """Pack the map: a byte for each cell, and a number for each part and each version of one."""
-    names, shares, parts = heat_map
     rows = {member.name: row for row, member in enumerate(result.members)}
-    # Only nothing is shown as 0%, and only everything as 100%.
-    least = np.where(shares > 0, 1, 0)
-    most = np.where(shares == 1, 100, 99)
-    percents = np.clip(np.rint(shares * 100), least, most).astype(np.uint8)
-    labels = {key: visible(part.label) for own in parts for key, part in own.items()}
-    numbers: dict[Hashable, int] = {key: number for number, key in enumerate(labels)}
+    labels = {identity: visible(part.label) for own in heat_map.parts for identity, part in own.items()}
+    # A part's number is the position of its label. Versions take the numbers after those.
+    numbers: dict[Hashable, int] = {identity: number for number, identity in enumerate(labels)}
 
-    def number(version: Hashable) -> int:
-        return numbers.setdefault(version, len(numbers))
+    def numbered_versions(part: Holding) -> list[int]:
+        return [numbers.setdefault(version, len(numbers)) for version in sorted(part.versions, key=str)]
 
     return {
-        "rows": [rows[name] for name in names],
-        "percents": b64encode(percents.tobytes()).decode(),
+        "rows": [rows[name] for name in heat_map.names],
+        "percents": b64encode(_percents(heat_map).tobytes()).decode(),
         "labels": list(labels.values()),
         "parts": [
-            {numbers[key]: list(map(number, sorted(part.versions, key=str))) for key, part in own.items()}
-            for own in parts
+            {numbers[identity]: numbered_versions(part) for identity, part in own.items()}
+            for own in heat_map.parts
         ],
     }
+
+
+def _percents(heat_map: HeatMap) -> NDArray[np.uint8]:
+    """Round each share to a whole percentage, but never up to 100 or down to 0."""
+    least = np.where(heat_map.shares > 0, 1, 0)
+    most = np.where(heat_map.shares == 1, 100, 99)
+    return np.clip(np.rint(heat_map.shares * 100), least, most).astype(np.uint8)

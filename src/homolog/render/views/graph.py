@@ -23,13 +23,13 @@ def view(result: Graph, *, top: Annotated[int, _TOP] = SHOWN) -> Iterator[Block]
     shared = [found for found in result.capabilities if len(found.harnesses) > 1]
     unique = sorted(result.unique.items(), key=lambda entry: -len(entry[1]))
     if shared:
-        yield Heading("Provided by several harnesses" + _part(top, len(shared)))
+        yield Heading("Provided by several harnesses" + _how_many_shown(top, len(shared)))
         yield Entries([_capability(found) for found in shared[:top]])
     if result.duplicates:
-        yield Heading("The same under different names" + _part(top, len(result.duplicates)))
+        yield Heading("The same under different names" + _how_many_shown(top, len(result.duplicates)))
         yield Entries([duplicate_entry(duplicate) for duplicate in result.duplicates[:top]])
     if unique:
-        yield Heading("Only one harness has" + _part(top, len(unique)))
+        yield Heading("Only one harness has" + _how_many_shown(top, len(unique)))
         yield Table(("", ""), [(name, some((c.label for c in alone), 5)) for name, alone in unique[:top]])
     if result.undescribed:
         names = some((member.name for member in result.undescribed), 3)
@@ -65,7 +65,7 @@ def _capability(found: Capability) -> Entry:
     return Entry(Text(str(len(found.harnesses))), f"{found.label}: {names}", notes)
 
 
-def _part(top: int, total: int) -> str:
+def _how_many_shown(top: int, total: int) -> str:
     return f" ({top:,} of {total:,})" if total > top else ""
 
 

@@ -21,22 +21,7 @@ def view(result: History) -> Iterator[Block]:
         "strong",
     )
 
-    recent = revisions[-_CHART_WIDTH:]
-    first, last = recent[0], recent[-1]
-    chart = [
-        (
-            "words",
-            _spark([r.words for r in recent], max(r.words for r in recent)),
-            f"{first.words:,} to {last.words:,}",
-        ),
-        (
-            "toolSafety",
-            _spark([r.tool_safety for r in recent], 100),
-            f"{first.tool_safety} to {last.tool_safety}",
-        ),
-        ("widened", "".join("▲" if r.widenings else "·" for r in recent), ""),
-    ]
-    yield Table(("", "", ""), chart)
+    yield _chart(revisions[-_CHART_WIDTH:])
     yield Table(
         ("commit", "date", "overall", "changes", "subject"), [_row(revision) for revision in revisions]
     )
@@ -45,25 +30,41 @@ def view(result: History) -> Iterator[Block]:
         yield Entries([_entry(revision) for revision in widened])
 
 
+def _chart(revisions: Sequence[Revision]) -> Table:
+    """Draw three lines, each with one character for each revision."""
+    words = [revision.words for revision in revisions]
+    safety = [revision.tool_safety for revision in revisions]
+    marks = "".join("▲" if revision.widenings else "·" for revision in revisions)
+    rows = [
+        ("words", _spark(words, top=max(words)), f"{words[0]:,} to {words[-1]:,}"),
+        ("toolSafety", _spark(safety, top=100), f"{safety[0]} to {safety[-1]}"),
+        ("widened", marks, ""),
+    ]
+    return Table(("", "", ""), rows)
+
+
 def _spark(values: Sequence[int], top: int) -> str:
-    return "".join(_LEVELS[round(value / max(1, top) * (len(_LEVELS) - 1))] for value in values)
+    highest_level = len(_LEVELS) - 1
+    shares = [value / max(1, top) for value in values]
+    return "".join(_LEVELS[round(share * highest_level)] for share in shares)
 
 
 def _row(revision: Revision) -> tuple[str | Text, ...]:
-    wider = len(revision.widenings)
-    changes = Text(f"{len(revision.changes)}, {wider} wider", "warn") if wider else str(len(revision.changes))
-    subject = (
-        revision.subject
-        if len(revision.subject) <= _SUBJECT_WIDTH
-        else revision.subject[: _SUBJECT_WIDTH - 3] + "..."
-    )
+    changes: str | Text = str(len(revision.changes))
+    if revision.widenings:
+        changes = Text(f"{changes}, {len(revision.widenings)} wider", "warn")
+    subject = revision.subject
+    if len(subject) > _SUBJECT_WIDTH:
+        subject = subject[: _SUBJECT_WIDTH - len("...")] + "..."
     return revision.commit[:8], revision.date[:10], f"{revision.overall:.4f}", changes, subject
 
 
 def _entry(revision: Revision) -> Entry:
-    first, *others = (change.message for change in revision.widenings[:_MOST_WIDENINGS])
-    rest = len(revision.widenings) - _MOST_WIDENINGS
-    return Entry(Text(revision.commit[:8], "warn"), first, others + [f"And {rest} more."] * (rest > 0))
+    messages = [change.message for change in revision.widenings]
+    notes = messages[1:_MOST_WIDENINGS]
+    if len(messages) > _MOST_WIDENINGS:
+        notes.append(f"And {len(messages) - _MOST_WIDENINGS} more.")
+    return Entry(Text(revision.commit[:8], "warn"), messages[0], notes)
 
 
 VIEW = View(view, notices=warnings_of)

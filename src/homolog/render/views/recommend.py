@@ -2,18 +2,12 @@
 
 from collections.abc import Iterator
 
-from homolog.fleets.delta import Delta
+from homolog.fleets.delta import Delta, Parts
 from homolog.ops.recommend import Candidate, Recommendation
 from homolog.render.blocks import Block, Entries, Entry, Heading, Table, Text, Tone, some
 from homolog.render.views import View, warnings_of
 
 _TONES: dict[str, Tone] = {"high": "good", "medium": "warn", "low": "quiet"}
-_STEPS = {
-    "add": "",
-    "keep": "",
-    "drop": " (optional: no counterpart there)",
-    "omit": " (for other languages)",
-}
 
 
 def view(result: Recommendation) -> Iterator[Block]:
@@ -55,10 +49,16 @@ def _entry(candidate: Candidate) -> Entry:
 def _steps(change: Delta) -> Iterator[tuple[str, str, str]]:
     if change.instructions:
         yield "adapt", "instructions", some(change.instructions, 3)
-    for step, remark in _STEPS.items():
-        for kind, names in getattr(change, step)._asdict().items():
-            if names:
-                yield step, kind, some(names, 6) + remark
+    yield from _step("add", change.add)
+    yield from _step("keep", change.keep)
+    yield from _step("drop", change.drop, " (optional: no counterpart there)")
+    yield from _step("omit", change.omit, " (for other languages)")
+
+
+def _step(step: str, parts: Parts, remark: str = "") -> Iterator[tuple[str, str, str]]:
+    for kind, names in parts._asdict().items():
+        if names:
+            yield step, kind, some(names, 6) + remark
 
 
 VIEW = View(view, notices=warnings_of)

@@ -1,9 +1,9 @@
 """What `similarity` shows."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
-from homolog.formula import CATEGORICAL, Dimension
+from homolog.formula import CATEGORICAL, VERDICT_THRESHOLDS, Dimension
 from homolog.model.command import Argument
 from homolog.ops.similarity import Similarity
 from homolog.render.blocks import VERDICT_TONES, Bars, Block, Heading, Table, Text, percent, some
@@ -22,29 +22,33 @@ _SHAPES = {
     "moderate-drift": "are only partly alike in shape",
     "major-drift": "have different shapes",
 }
-# For each field of a `Split`, its title and the sides that have those parts.
-_STATES = (("shared", "ab"), ("edited", "ab"), ("renamed", "ab"), ("only here", "a"), ("only here", "b"))
-_COSTLIEST = 4
+_COSTLIEST = 4  # How many dimensions the short report shows.
+_NAMES_IN_A_BOX = 6
+_NAMES_IN_A_ROW = 2
+
+
+class _Box(NamedTuple):
+    """A box of the diagram, and which of the two harnesses it is linked to."""
+
+    title: str
+    lines: Sequence[object]
+    in_a: bool = True
+    in_b: bool = True
 
 
 def view(
     result: Similarity, *, per_dimension: Annotated[bool, Argument("show all 14 dimensions", bool)] = False
 ) -> Iterator[Block]:
     yield Text(sentence(result), "strong")
-    score = f"Shape {result.overall:.4f}: {result.verdict}" + (" (degraded)" if result.degraded else "")
-    if result.alert_below is not None:
-        score += f", {'at or above' if result.passed else 'BELOW'} the alert level of {result.alert_below:g}"
-    yield Text(score, VERDICT_TONES[result.verdict] if result.passed else "bad")
+    yield _score(result)
     yield _bars(result)
 
     ranked = sorted(result.per_dimension.items(), key=lambda entry: -entry[1].loss)
-    shown = ranked if per_dimension else [entry for entry in ranked[:_COSTLIEST] if entry[1].loss]
-    if shown:
-        rows = [[key.partition(".")[2], *_sides(found), f"{found.loss:.4f}"] for key, found in shown]
-        if per_dimension:
-            rows = [[*row, f"{found.contribution:+.4f}"] for row, (_, found) in zip(rows, shown, strict=True)]
-        columns = ["dimension" if per_dimension else "costs most", *result.names, "loss", "contribution"]
-        yield Table(columns[: len(rows[0])], rows)
+    if per_dimension:
+        rows = [[*_dimension_row(key, found), f"{found.contribution:+.4f}"] for key, found in ranked]
+        yield Table(["dimension", *result.names, "loss", "contribution"], rows)
+    elif rows := [_dimension_row(key, found) for key, found in ranked[:_COSTLIEST] if found.loss]:
+        yield Table(["costs most", *result.names, "loss"], rows)
     if result.content and (parts := list(_parts(result.content, result.names))):
         yield Heading("Parts")
         yield Table(("", "", ""), parts)
@@ -52,7 +56,8 @@ def view(
 
 def sentence(result: Similarity) -> str:
     a, b = result.names
-    content, shape = result.content, _SHAPES[result.verdict]
+    content = result.content
+    shape = _SHAPES[result.verdict]
     if content is None:
         return f"{a} and {b} {shape}. A fingerprint has no text, so it cannot show whether one is a copy."
     if content.relation == "identical":
@@ -63,11 +68,10 @@ def sentence(result: Similarity) -> str:
             f"and {percent(content.b_in_a)} of {b} is in {a}."
         )
     most = max(content.a_in_b, content.b_in_a)
-    shared = (
-        f"they share little content ({percent(most)} of the smaller)" if most else "they share no content"
-    )
-    link = "though they" if result.overall >= 0.85 else "and they"
-    return f"{a} and {b} are independent: {shared}, {link} {shape}."
+    shared = f"little content ({percent(most)} of the smaller)" if most else "no content"
+    is_alike_in_shape = result.overall >= VERDICT_THRESHOLDS["minor-drift"]
+    link = "though they" if is_alike_in_shape else "and they"
+    return f"{a} and {b} are independent: they share {shared}, {link} {shape}."
 
 
 def diagram(result: Similarity) -> str:
@@ -77,39 +81,66 @@ def diagram(result: Similarity) -> str:
     lines = ["flowchart LR", f"  a[{label(result.names[0])}]", f"  b[{label(result.names[1])}]"]
     relation = [result.content.relation] if result.content else []
     lines.append(f"  a ===|{label(f'{result.overall:.4f} {result.verdict}', *relation)}| b")
-    for index, (title, names, sides) in enumerate(_groups(result)):
-        lines.append(f"  n{index}({label(title, some(names, 6))})")
-        if "a" in sides:
+    for index, box in enumerate(_boxes(result)):
+        lines.append(f"  n{index}({label(box.title, some(map(str, box.lines), _NAMES_IN_A_BOX))})")
+        if box.in_a:
             lines.append(f"  a --- n{index}")
-        if "b" in sides:
+        if box.in_b:
             lines.append(f"  n{index} --- b")
     return "\n".join(lines) + "\n"
 
 
-def _groups(result: Similarity) -> Iterator[tuple[str, list[str], str]]:
-    """Yield the title and the lines of each box, and the sides that it is linked to."""
-    if not result.content:
+def _boxes(result: Similarity) -> Iterator[_Box]:
+    """Yield a box for each group of parts. Bare fingerprints get one for each dimension in which they differ."""
+    if result.content is None:
         for key, dimension in result.per_dimension.items():
             if dimension.loss:
-                yield key.partition(".")[2], [" vs ".join(_sides(dimension))], "ab"
-    for kind, split in _splits(result.content):
-        for index, (state, sides) in enumerate(_STATES):
-            if split[index]:
-                yield f"{kind}, {state}", list(map(str, split[index])), sides
+                yield _Box(_field(key), [" vs ".join(_sides(dimension))])
+        return
+    for kind, split in _splits(result.content).items():
+        boxes = (
+            _Box(f"{kind}, shared", split.shared),
+            _Box(f"{kind}, edited", split.edited),
+            _Box(f"{kind}, renamed", split.renamed),
+            _Box(f"{kind}, only here", split.only_a, in_b=False),
+            _Box(f"{kind}, only here", split.only_b, in_a=False),
+        )
+        yield from (box for box in boxes if box.lines)
+
+
+def _score(result: Similarity) -> Text:
+    score = f"Shape {result.overall:.4f}: {result.verdict}"
+    if result.degraded:
+        score += " (degraded)"
+    if not result.passed:
+        return Text(f"{score}, BELOW the alert level of {result.alert_below:g}", "bad")
+    if result.alert_below is not None:
+        score += f", at or above the alert level of {result.alert_below:g}"
+    return Text(score, VERDICT_TONES[result.verdict])
 
 
 def _bars(result: Similarity) -> Bars:
-    parts, weights = result.components, result.weights
+    components = result.components
     roles = result.per_dimension["set.agent_topology"]
-    ours, theirs = set(roles.a or ()), set(roles.b or ())
-    matching = round(parts.categorical * len(CATEGORICAL))
+    ours = set(roles.a or ())
+    theirs = set(roles.b or ())
+    matching = round(components.categorical * len(CATEGORICAL))
     notes = (
         "nine scores",
         f"{matching} of {len(CATEGORICAL)} labels match",
         f"{len(ours & theirs)} of {len(ours | theirs)} roles in both",
     )
-    rows = zip(parts._fields, parts, weights, notes, strict=True)
+    rows = zip(components._fields, components, result.weights, notes, strict=True)
     return Bars([(name, value, f"x {weight:.2f}  {note}") for name, value, weight, note in rows])
+
+
+def _dimension_row(key: str, dimension: Dimension) -> list[str]:
+    return [_field(key), *_sides(dimension), f"{dimension.loss:.4f}"]
+
+
+def _field(key: str) -> str:
+    """Give `agent_topology` for `set.agent_topology`."""
+    return key.partition(".")[2]
 
 
 def _sides(dimension: Dimension) -> tuple[str, str]:
@@ -126,19 +157,26 @@ def _side(ours: object, theirs: object) -> str:
     return f"+ {some(only_ours, 1)}" if only_ours else "-"
 
 
-def _splits(content: "Content | None") -> list[tuple[str, "Split"]]:
-    return [(kind, getattr(content, kind)) for kind in ("agents", "skills", "servers")] if content else []
+def _splits(content: "Content") -> dict[str, "Split"]:
+    return {"agents": content.agents, "skills": content.skills, "servers": content.servers}
 
 
 def _parts(content: "Content", names: tuple[str, str]) -> Iterator[tuple[str, str, str]]:
     """Yield a row for each state, so that the list stays short however large the harnesses are."""
-    states = ("shared", "edited", "renamed", f"only in {names[0]}", f"only in {names[1]}")
-    for index, state in enumerate(states):
-        listed = [
-            f"{kind}: {some(map(str, split[index]), 2)}" for kind, split in _splits(content) if split[index]
-        ]
-        if listed:
-            yield state, str(sum(len(split[index]) for _, split in _splits(content))), "; ".join(listed)
+    splits = _splits(content).items()
+    yield from _row("shared", {kind: split.shared for kind, split in splits})
+    yield from _row("edited", {kind: split.edited for kind, split in splits})
+    yield from _row("renamed", {kind: split.renamed for kind, split in splits})
+    yield from _row(f"only in {names[0]}", {kind: split.only_a for kind, split in splits})
+    yield from _row(f"only in {names[1]}", {kind: split.only_b for kind, split in splits})
+
+
+def _row(state: str, by_kind: dict[str, Sequence[object]]) -> Iterator[tuple[str, str, str]]:
+    """Yield the row of one state, unless no part is in it."""
+    total = sum(len(parts) for parts in by_kind.values())
+    listed = [f"{kind}: {some(map(str, parts), _NAMES_IN_A_ROW)}" for kind, parts in by_kind.items() if parts]
+    if total:
+        yield state, str(total), "; ".join(listed)
 
 
 def _notices(result: Similarity) -> list[Notice]:
