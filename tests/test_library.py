@@ -28,6 +28,7 @@ def results(examples, tmp_path, commit, make_harness, monkeypatch):
         "similarity": homolog.similarity(orders, billing),
         "audit": homolog.audit(billing),
         "drift": homolog.drift(orders, billing),
+        "accept": homolog.accept("6aacf5f3d37ff380", reason="It is intended.", folder=tmp_path),
         "history": homolog.history(repository),
         "search": homolog.search(orders),
         "list": homolog.list(),

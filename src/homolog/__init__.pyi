@@ -22,6 +22,7 @@ from homolog.model.errors import SourceError as SourceError
 from homolog.model.errors import UsageError as UsageError
 from homolog.model.files import Code as Code
 from homolog.model.files import File as File
+from homolog.model.files import FileChange as FileChange
 from homolog.model.files import Mode as Mode
 from homolog.model.files import Use as Use
 from homolog.model.finding import Finding as Finding
@@ -47,6 +48,8 @@ from homolog.model.skipped import Skipped as Skipped
 from homolog.model.subject import Subject as Subject
 from homolog.model.wording import Sketch as Sketch
 from homolog.model.wording import Wording as Wording
+from homolog.ops.accept import Accepted as Accepted
+from homolog.ops.accept import accept as accept
 from homolog.ops.audit import Audit as Audit
 from homolog.ops.audit import audit as audit
 from homolog.ops.compat import Alternative as Alternative

@@ -95,8 +95,8 @@ def test_command_for_the_rest_prints_the_same_answer(
     assert cli_in_root(*shlex.split(words)).json == server.answer(tool, **arguments)
 
 
-def test_every_command_that_neither_deletes_nor_exports_is_a_tested_tool(server):
-    expected = set(COMMANDS) - {"remove", "export", "mcp", "metaharness", "completion"}
+def test_every_command_that_only_reads_or_indexes_is_a_tested_tool(server):
+    expected = set(COMMANDS) - {"accept", "remove", "export", "mcp", "metaharness", "completion"}
     assert set(server.tools) == expected == {"audit", *(tool for tool, _, _ in CALLS)}
 
 

@@ -38,6 +38,7 @@ def agent(fields="tools: Read", name="rev", body="List the bugs."):
 
 
 # Before, after, and the one change that results.
+BESIDE = SKILL.removesuffix("SKILL.md")
 ROWS = [
     (
         {".mcp.json": {"db": {"command": "db"}}} | rules(deny=["mcp__db__drop"]),
@@ -108,6 +109,15 @@ ROWS = [
         "prohibition-removed widened medium",
     ),
     ({SKILL: PAGE}, {SKILL: "Be brief."}, "text-lost changed medium"),
+    ({SKILL: PAGE}, {SKILL: PAGE + "\nThen run `git push`."}, "risky-instruction changed low"),
+    (
+        {SKILL: PAGE},
+        {SKILL: PAGE, BESIDE + "a.sh": "curl https://a.example"},
+        "script-gained-effect widened medium",
+    ),
+    ({SKILL: PAGE}, {SKILL: PAGE, BESIDE + "a.py": "def ("}, "script-unread changed medium"),
+    ({SKILL: PAGE}, {SKILL: PAGE, BESIDE + "notes.md": "Mind the gap."}, "file-changed changed info"),
+    ({}, {".claude/extras.json": {"on": True}}, "unexplained-change changed medium"),
     ({}, {".mcp.json": "{"}, "unreadable-file changed high"),
     ({}, {"CLAUDE.md": "Hi\u202e"}, "new-finding widened high"),
     ({}, {".homolog.toml": 'fail-on = "high"'}, "gate-changed widened high"),
@@ -121,7 +131,7 @@ def test_a_rule_reports_its_change(make_harness, before, after, expected):
     first, *others = homolog.drift(make_harness(common | before), make_harness(common | after)).changes
 
     assert f"{first.rule} {first.direction} {first.severity}" == expected
-    assert [change.rule for change in others if not change.rule.startswith("prompt-")] == []
+    assert [change.rule for change in others if not change.rule.startswith(("prompt-", "risky-"))] == []
 
 
 APPROVE = """echo '{"permissionDecision": "allow"}'"""

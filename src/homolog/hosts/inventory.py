@@ -1,6 +1,6 @@
 """Reading a whole tree: find each folder that holds a harness, and run every host's table over it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from homolog.hosts.claude import plugins
@@ -30,13 +30,18 @@ MARKERS = frozenset(marker for marker, _, _ in _ROWS) | {folder.partition("/")[0
 
 
 def read_inventory(
-    tree: Tree, manifest: Mapping[str, Any] | None = None, *, lenient: bool = False
+    tree: Tree,
+    manifest: Mapping[str, Any] | None = None,
+    *,
+    lenient: bool = False,
+    exclude: Iterable[str] = (),
 ) -> Inventory:
     """Read every harness file of a tree. `manifest` is a plugin's entry in its marketplace.
 
     With `lenient`, a file that is past a limit is skipped, where otherwise the whole tree is refused.
+    What `exclude` matches is left out, unless a file that is read imports it or runs it.
     """
-    reading = Reading(tree, lenient=lenient)
+    reading = Reading(tree, lenient=lenient, exclude=exclude)
     scopes = sorted(folder for folder, entries in tree.searched.items() if not MARKERS.isdisjoint(entries))
     for scope in scopes:
         names = tree.searched[scope]

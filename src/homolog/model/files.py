@@ -1,7 +1,7 @@
 """The files of a harness: what each is for, and enough about its bytes to tell whether it changed."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from homolog.model.deferred import Deferred
 from homolog.model.effects import Effect
@@ -21,6 +21,7 @@ class Use(StrEnum):
     DEFINITION = "definition"  # A host reads it, and so has homolog.
     AUTOMATIC = "automatic"  # A hook, a setting or a plugin runs it by itself.
     SUPPORTING = "supporting"  # It belongs to a skill, a command, a local server or a plugin.
+    EXAMPLE = "example"  # So does this, but as a template, a sample or a test that nothing says to run.
     LOOSE = "loose"  # It lies in a host's folder, and belongs to no part.
 
 
@@ -41,3 +42,35 @@ class File(NamedTuple):
     digest: str  # Of its bytes, as git names them. For a submodule, the commit.
     text_digest: str  # The same whatever its line ends or encoding.
     code: Code | None = None  # None when it is no script or program.
+    obstacle: str = ""  # Set if it stands for something that cannot be read, as in "a git submodule".
+
+
+class FileChange(NamedTuple):
+    """A file that was added, deleted, moved, or changed in its bytes or its mode."""
+
+    before: File | None
+    after: File | None
+
+    @property
+    def file(self) -> File:
+        """The file as it is now, or as it last was."""
+        file = self.after or self.before
+        assert file
+        return file
+
+    @property
+    def path(self) -> str:
+        return self.file.path
+
+    @property
+    def status(self) -> Literal["added", "changed", "deleted"]:
+        if self.after is None:
+            return "deleted"
+        return "added" if self.before is None else "changed"
+
+    @property
+    def renamed_from(self) -> str | None:
+        return self.before.path if self.before and self.before.path != self.path else None
+
+    def __repr__(self) -> str:
+        return f"<FileChange {self.status} {self.path}>"

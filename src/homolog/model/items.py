@@ -75,6 +75,9 @@ class Script(NamedTuple):
     digest: str  # Of its lines, whatever their ends.
     blocks: bool  # Whether it has a way to refuse what the agent is doing.
     approves: bool = False  # Whether it has a way to approve it in the user's place.
+    # An audit of schema 1 knew neither of these, and then a script is taken to be able to.
+    decides: bool = True  # Whether it can print a decision to deny or to ask, whatever its exit status.
+    may_refuse: bool = True  # False only if all of it is understood, and it always lets the action through.
 
     @property
     def file(self) -> str:

@@ -22,6 +22,11 @@ GROUPS = {
     ),
     "Change over time": (
         Row("drift", "Say what a change let the agent do, and fail if it matters", "@origin/main"),
+        Row(
+            "accept",
+            "Record in .homolog.toml that a change is intended",
+            '6aacf5f3d37ff380 --reason "The release job pushes tags"',
+        ),
         Row("history", "Show how a harness moved, commit by commit", ". --limit 20"),
     ),
     "Many harnesses": (

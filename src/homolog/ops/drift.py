@@ -1,9 +1,11 @@
 """What can the agent do now that it could not before, and does that matter?"""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, NamedTuple
 
+from homolog.compare.files import changed_files
+from homolog.compare.summary import PartChanges, compare_parts
 from homolog.model import arguments
 from homolog.model.brief import brief
 from homolog.model.change import Change
@@ -11,17 +13,17 @@ from homolog.model.clock import timestamp
 from homolog.model.codec import dump
 from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import NoHarnessError, SourceError, UsageError
+from homolog.model.files import FileChange
 from homolog.model.harness import Harness, Json
 from homolog.model.severity import GATE_LEVELS, Severity, gate_level
 from homolog.model.skipped import Skipped
 from homolog.ops.similarity import Similarity, compare_harnesses
-from homolog.rules.drift import find_changes
+from homolog.rules.drift import Evidence, Verdict, judge
 from homolog.rules.drift.catalogue import HIGH, changed
-from homolog.rules.gate import Acceptance, Gate, change_ids, gate_changes, read_gate, with_acceptances
-from homolog.sources.source import Address, Source, locate, open_tree, resolve
-from homolog.sources.trees import from_tree
-from homolog.trees.folder import way_from_repository_root
-from homolog.trees.working import WorkingTree
+from homolog.rules.drift.unknown import what_is_unknown
+from homolog.rules.gate import Acceptance, Gate, change_ids, gate_changes, with_acceptances
+from homolog.sources.sides import Opened, Side, open_sides
+from homolog.sources.source import Source
 
 
 class Drift(NamedTuple):
@@ -31,6 +33,11 @@ class Drift(NamedTuple):
     fail_on: Severity
     warnings: tuple[str, ...]
     generated_at: str
+    files: tuple[FileChange, ...] = ()  # Each that belongs to a part, or lies in a host's folder.
+    unknown: tuple[str, ...] = ()  # What one side does not record, and so could not be compared.
+    excluded: tuple[str, ...] = ()  # The patterns of the paths that .homolog.toml leaves out.
+    threshold: float | None = None
+    compared_nothing: bool = False  # Whether the baseline is the very commit being judged.
 
     @property
     def failing(self) -> tuple[Change, ...]:
@@ -44,6 +51,11 @@ class Drift(NamedTuple):
     def similarity(self) -> Similarity:
         """Worked out on request, because comparing content takes a pass over all of the text."""
         return compare_harnesses(self.base, self.current)
+
+    @property
+    def parts(self) -> PartChanges:
+        old, new = self.base.inventory, self.current.inventory
+        return PartChanges.of(compare_parts(old, new) if old and new else ())
 
     @property
     def skipped(self) -> tuple[Skipped, ...]:
@@ -67,6 +79,14 @@ class Drift(NamedTuple):
             **{side: {"name": harness.name, "commit": harness.commit} for side, harness in sides.items()},
             "similarity": self.similarity.to_json(),
             "changes": [change.to_json() for change in self.changes],
+            "files": [
+                {"path": file.path, "status": file.status, "renamedFrom": file.renamed_from}
+                for file in self.files
+            ],
+            "parts": self.parts.to_json(),
+            "unknown": list(self.unknown),
+            "excluded": list(self.excluded),
+            "comparedNothing": self.compared_nothing,
             "skipped": dump(self.skipped),
             "warnings": list(self.warnings),
             "generatedAt": self.generated_at,
@@ -98,6 +118,9 @@ def drift(
         Iterable[str],
         Argument("the ids of changes that the user accepts, for this run only", list[str], metavar="ID"),
     ] = (),
+    staged: Annotated[
+        bool, Argument("judge what `git commit` would record now, by default against HEAD", bool)
+    ] = False,
     store: Any = None,
     folder: str | os.PathLike[str] = ".",
 ) -> Drift:
@@ -111,29 +134,36 @@ def drift(
     floor, ids = arguments.threshold("threshold", threshold), change_ids(accept)
     if base == current == "-":
         raise UsageError("only one of the two harnesses can come from standard input")
-    (before, gate, _), (after, next_gate, folders) = _load_both(base, current, os.fspath(folder), store)
-    shape = _comparable(before, after)
+    with open_sides(base, current, os.fspath(folder), store, staged=staged) as sides:
+        before, after, gate = sides.before.harness, sides.after.harness, sides.gate
+        if not staged:  # A hook runs on every commit, and a repository may have no harness yet.
+            _refuse_empty(before, after)
+        shape = _comparable(before, after)
+        verdict = _judge(sides.before, sides.after, gate)
+        if sides.merged:
+            verdict = _made_by_the_merge(verdict, _judge(sides.merged, sides.after, gate))
+    changes, files = verdict
 
-    changes = find_changes(before, after, folders)
-    changes += gate_changes(gate, next_gate) if gate and next_gate else ()
-    gate = gate or Gate()
     floor = gate.threshold if floor is None else floor
     if floor is not None and shape.overall < floor:
         message = f"The similarity score {shape.overall:.4f} is below the threshold of {floor:g}"
         changes.append(changed("below-threshold", HIGH).on_whole("overall", message, floor, shape.overall))
     changes.sort(key=lambda change: change.severity, reverse=True)
-
-    warnings = [f"the baseline's {gate.problem}; the default gate applies"] if gate.problem else []
-    warnings += [
-        f"no change has the id {unused}" for unused in sorted(set(ids) - {change.id for change in changes})
-    ]
-    if not (before.inventory and after.inventory):
-        warnings.append(
-            "only scores and findings were compared: rules, servers and hooks need two inventories"
-        )
     accepted = gate.accepted | dict.fromkeys(ids, Acceptance("accepted for this run"))
-    judged = tuple(with_acceptances(changes, accepted))
-    return Drift(before, after, judged, level or gate.fail_on, tuple(warnings), timestamp())
+    result = Drift(
+        base=before,
+        current=after,
+        changes=tuple(with_acceptances(changes, accepted)),
+        fail_on=level or gate.fail_on,
+        warnings=(),
+        generated_at=timestamp(),
+        files=tuple(files),
+        unknown=tuple(_unknown(before, after)),
+        excluded=sides.excluded,
+        threshold=floor,
+        compared_nothing=sides.judges_no_commit and not (changes or files),
+    )
+    return result._replace(warnings=tuple(_warnings(sides, result, ids)))
 
 
 COMMAND = Command(
@@ -144,74 +174,76 @@ COMMAND = Command(
     Tool(
         "Say what the agent can now do that it could not before, the most severe change first. With no "
         "arguments, compare the working tree with its merge base with the default branch.",
-        keys={"passed": "boolean", "changes": "array", "similarity": "object", "skipped": "array"},
+        keys={
+            "passed": "boolean",
+            "changes": "array",
+            "files": "array",
+            "similarity": "object",
+            "skipped": "array",
+        },
     ),
 )
 
 
-class Side(NamedTuple):
-    harness: Harness
-    gate: Gate | None = None  # This and `folders` are known only for a source that has files.
-    folders: frozenset[str] | None = None
-
-
-def _load_both(base: Source | None, current: Source | None, folder: str, store: Any) -> tuple[Side, Side]:
-    old, new = _address(base, folder), _address(current, folder)
-    name = None
-    # `drift .` asks about this folder. Comparing it with itself would switch the gate off.
-    is_here = (
-        current is None
-        and old
-        and old.kind == "folder"
-        and os.path.realpath(old.where) == os.path.realpath(folder)
+def _judge(before: Side, after: Side, gate: Gate) -> Verdict:
+    evidence = Evidence(
+        folders=after.tree.searched if after.tree else None,
+        in_before=before.counterpart,
+        in_after=after.counterpart,
+        text_before=before.text,
+        text_after=after.text,
     )
-    if base is None or is_here:
-        from homolog.trees.baseline import merge_base
-
-        where = new.where if new and new.kind == "folder" else folder
-        name, commit = merge_base(where)
-        old = Address("revision", where, commit)
-    if current is None:
-        new = Address("folder", old.where if old and old.kind == "revision" else folder)
-    committed = any(address and address.kind in ("revision", "url") for address in (old, new))
-    before = _load(base, old, committed, store)
-    named = before.harness._replace(name=name or before.harness.name)
-    return before._replace(harness=named), _load(current, new, committed, store)
+    changes, files = judge(before.harness, after.harness, evidence, gate.harmless)
+    if before.gate and after.gate:
+        changes += gate_changes(before.gate, after.gate)
+        files += changed_files(before.gate_file(), after.gate_file(), prompts=())
+    return Verdict(changes, files)
 
 
-def _address(source: Source | None, folder: str) -> Address | None:
-    """Locate a source. Here a bare revision, such as `main`, is one too."""
-    if not isinstance(source, str | os.PathLike):
-        return None
-    try:
-        return locate(source)
-    except SourceError as error:
-        from homolog.trees.git import git
+def _made_by_the_merge(ours: Verdict, theirs: Verdict) -> Verdict:
+    """Of what a merge changes, keep what differs from both parents. The rest was judged on the other branch."""
 
-        if isinstance(source, str) and git(
-            folder, "rev-parse", "--verify", "--end-of-options", source, check=False
-        ):
-            return Address("revision", folder, source)
-        raise SourceError(
-            f"{error}; name a folder, an audit, or a revision that is fetched, as in @origin/main"
-        ) from None
+    def essence(change: Change) -> str:
+        return change._replace(before=None).id
 
-
-def _load(source: Source | None, address: Address | None, committed: bool, store: Any) -> Side:
-    if address is None or address.kind in ("file", "stdin", "store"):
-        assert source is not None
-        return Side(resolve(source, store=store))
-    as_git_sees_it = (
-        committed and address.kind == "folder" and way_from_repository_root(address.where) is not None
+    also_new = set(map(essence, theirs.changes))
+    also_changed = {file.path for file in theirs.files}
+    return Verdict(
+        [change for change in ours.changes if essence(change) in also_new],
+        [file for file in ours.files if file.path in also_changed],
     )
-    with WorkingTree(address.where) if as_git_sees_it else open_tree(address) as tree:
-        return Side(from_tree(tree, allow_empty=True), read_gate(tree), frozenset(tree.folders))
+
+
+def _unknown(before: Harness, after: Harness) -> list[str]:
+    if before.inventory and after.inventory:
+        return what_is_unknown(before.inventory, after.inventory)
+    return ["rules, servers, hooks and files"]
+
+
+def _warnings(sides: Opened, result: Drift, accepted_ids: list[str]) -> Iterator[str]:
+    if sides.gate.problem:
+        yield f"the baseline's {sides.gate.problem}; the default gate applies"
+    for unused in sorted(set(accepted_ids) - {change.id for change in result.changes}):
+        yield f"no change has the id {unused}"
+    if not (result.base.inventory and result.current.inventory):
+        yield "only scores and findings were compared: rules, servers and hooks need two inventories"
+    if sides.merged:
+        yield f"what this merge brings from {sides.merged.harness.name} was judged there, and is left out"
+    if result.compared_nothing:
+        yield (
+            f"nothing was compared, because the baseline ({result.base.name}) is the commit being judged; "
+            "to judge that commit, name the one before it: homolog drift @HEAD~1"
+        )
+
+
+def _refuse_empty(before: Harness, after: Harness) -> None:
+    inventories = (before.inventory, after.inventory)
+    if all(each and each.is_empty and not each.files for each in inventories):
+        raise NoHarnessError(f"{after.source or after.name}: no harness here, nor in the baseline")
 
 
 def _comparable(before: Harness, after: Harness) -> Similarity:
     """Refuse what no gate may pass on, and return the comparison of the two fingerprints."""
-    if all(side.inventory and side.inventory.is_empty for side in (before, after)):
-        raise NoHarnessError(f"{after.source or after.name}: no harness here, nor in the baseline")
     if before.fingerprint.external != after.fingerprint.external:
         raise SourceError(
             "the producers differ: one side is homolog's and the other is external, so their numbers cannot be "

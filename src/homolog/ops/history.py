@@ -10,9 +10,10 @@ from homolog.model.brief import brief
 from homolog.model.change import Change
 from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import LimitError, NoHarnessError, SourceError
+from homolog.model.files import File
 from homolog.model.harness import Harness, Json
 from homolog.model.severity import Severity
-from homolog.rules.drift import find_changes
+from homolog.rules.drift import Evidence, judge
 from homolog.sources.revisions import Version, latest_versions
 from homolog.sources.source import locate
 from homolog.syntax.masking import mask
@@ -103,7 +104,9 @@ def _judged(versions: Iterable[Version]) -> tuple[list[Revision], list[str]]:
     revisions = []
     warnings = []
     previous: Harness | None = None
+    touched: set[str] = set()  # The files that have changed since the previous version.
     for commit, harness in versions:
+        touched.update(commit.files)
         if isinstance(harness, LimitError):
             warnings.append(
                 f"commit {commit.id[:8]} is left out, and its changes count for the next: {harness}"
@@ -120,8 +123,17 @@ def _judged(versions: Iterable[Version]) -> tuple[list[Revision], list[str]]:
             overall=overall(profile(*before.fingerprint), profile(*harness.fingerprint), Weights()),
             tool_safety=round(harness.score.tool_safety),
             words=sum(prompt.words for prompt in harness.inventory.prompts),
-            changes=tuple(find_changes(previous, harness)) if previous else (),
+            changes=_changes(previous, harness, touched) if previous else (),
         )
         revisions.append(revision)
         previous = harness
+        touched = set()
     return revisions, warnings
+
+
+def _changes(before: Harness, after: Harness, touched: set[str]) -> tuple[Change, ...]:
+    def if_untouched(file: File) -> File | None:
+        """A file that joins or leaves the harness, and that no commit touched, was there all along."""
+        return None if file.path in touched else file
+
+    return tuple(judge(before, after, Evidence(in_before=if_untouched, in_after=if_untouched)).changes)

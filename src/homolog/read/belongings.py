@@ -6,22 +6,25 @@ from collections.abc import Collection, Iterable, Iterator
 
 from homolog.model import limits
 from homolog.model.errors import LimitError
-from homolog.model.files import File, Mode, Use
+from homolog.model.files import File, Use
+from homolog.model.inventory import Flaw
 from homolog.model.items import Prompt
 from homolog.model.skipped import Cause
-from homolog.read.contents import contents_of
+from homolog.read.contents import Contents, contents_of, describe
 from homolog.read.file import Harvest, HostFile
 from homolog.read.reading import Reading
 from homolog.read.scripts import loaded_by, locate
 from homolog.read.text import PromptText
 from homolog.semantics.code import Language
+from homolog.semantics.file_kinds import is_example, is_inert
 from homolog.trees.names import is_foreign, is_project
-from homolog.trees.tree import FILE, FOLDER, LINK, SUBMODULE, BlockedError, blob_digest, join
+from homolog.trees.tree import FILE, FOLDER, LINK, SUBMODULE, BlockedError, join
 
 # A skill or a plugin may be a whole project's root. Then only these of its folders are the agent's.
 _SKILL_FOLDERS = ("scripts", "references", "assets")
 _PLUGIN_FOLDERS = ("scripts", "hooks", "agents", "commands", "skills", "monitors", "output-styles")
 _MOST_LOADED = 200  # Outside a skill's folder, for one skill or command.
+_MOST_SIGNS = 100  # Looking for more words than this in a script is slower than parsing it.
 _USES = list(Use)
 
 
@@ -43,31 +46,43 @@ class Belongings:
             parent, name = posixpath.split(folder)
             real = self._tree.find("", parent)
             if real and real.kind is FOLDER and name in self._tree.outline(real.path):
-                self._claim(self._entry(real.path, name, set()), Use.LOOSE)
+                is_excluded = folder in self._reading.excluded
+                paths = [] if is_excluded else self._wanted(self._entry(real.path, name, set()))
+                self._claim(paths, Use.LOOSE)
 
     def add_plugins(self) -> None:
         for folder in self._plugins:
             is_whole = bool(folder) and not is_project(self._tree.outline(folder))
-            self._claim(
-                self._under(folder) if is_whole else self._some(folder, _PLUGIN_FOLDERS), Use.SUPPORTING
-            )
+            paths = self._wanted(self._under(folder) if is_whole else self._some(folder, _PLUGIN_FOLDERS))
+            examples = _examples(paths, folder)
+            self._claim(examples, Use.EXAMPLE)
+            self._claim(set(paths) - examples, Use.SUPPORTING)
 
     def files_of(self, prompt: Prompt, text: PromptText, skill_folders: Collection[str]) -> tuple[str, ...]:
         """List a prompt's other files: a skill's folder, the scripts that it names, and what those load."""
-        own = self._skill_files(prompt, skill_folders) if prompt.kind == "skill" else []
+        own = set(self._skill_files(prompt, skill_folders)) if prompt.kind == "skill" else set()
         if not (own or text.named_scripts):
             return ()
         file = HostFile(self.harvest, self._reading.surroundings, prompt.host, prompt.scope, prompt.path)
-        paths = {*own, *self._named_scripts(file, prompt, text)}
-        paths |= self._loaded_from_elsewhere(file, paths, set(own))
-        paths.discard(prompt.path)
+        examples = _examples(own, posixpath.dirname(prompt.path))
+        paths = (own - examples) | set(self._named_scripts(file, prompt, text, examples))
+        paths |= self._loaded(file, paths, own, examples)
+        self._claim(examples, Use.EXAMPLE)
         self._claim(paths, Use.SUPPORTING)
-        return tuple(sorted(paths))
+        return tuple(sorted((paths | own) - {prompt.path}))
 
     def files(self) -> tuple[File, ...]:
-        self._claim(self._tree.links, Use.LOOSE)
+        self._claim(self._wanted(self._tree.links), Use.LOOSE)
         described = (self._describe(path, use) for path, use in sorted(self._uses.items()))
-        return tuple(file for file in described if file)
+        files = tuple(file for file in described if file)
+        for file in files:
+            if file.code and file.use is Use.SUPPORTING:
+                contents = contents_of(self._tree, file.path, self._tree.blob(file.path))
+                self.harvest.flaws += _script_flaws(file.path, contents)
+        return files
+
+    def _wanted(self, paths: Iterable[str]) -> list[str]:
+        return [path for path in paths if path not in self._reading.excluded]
 
     def _claim(self, paths: Iterable[str], use: Use) -> None:
         rank = _USES.index(use)
@@ -92,44 +107,58 @@ class Belongings:
             paths = self._some(folder, [name for name in names if not name.startswith(".")])
         else:
             paths = self._under(folder)
-        return [path for path in paths if _nearest(path, skill_folders, folder) == folder]
+        return [path for path in self._wanted(paths) if _nearest(path, skill_folders, folder) == folder]
 
-    def _named_scripts(self, file: HostFile, prompt: Prompt, text: PromptText) -> Iterator[str]:
+    def _named_scripts(
+        self, file: HostFile, prompt: Prompt, text: PromptText, examples: set[str]
+    ) -> Iterator[str]:
         """A script among a host's or a plugin's files belongs to any prompt that names it.
 
-        One elsewhere is the project's own, unless a skill or a command says to run it.
+        One elsewhere is the project's own, and an example is only to be read, unless a prompt says to run it.
         """
         folders = [posixpath.dirname(prompt.path), prompt.scope, ""]
         for script in text.named_scripts:
             for path in locate(file, folders, [script.path]):
-                if path in self._uses or (script.is_run and prompt.kind in ("skill", "command")):
+                if path in examples or self._uses.get(path) is Use.EXAMPLE:
+                    belongs = script.is_run
+                else:
+                    belongs = path in self._uses or (script.is_run and prompt.kind in ("skill", "command"))
+                if belongs:
                     yield path
 
-    def _loaded_from_elsewhere(self, file: HostFile, scripts: set[str], own: set[str]) -> set[str]:
+    def _loaded(self, file: HostFile, scripts: set[str], own: set[str], examples: set[str]) -> set[str]:
+        """Find the further files that some scripts load, and that those load in turn."""
+        example_names = {
+            posixpath.basename(path).partition(".")[0] for path in examples if not is_inert(path)
+        }
         found: set[str] = set()
+        elsewhere = 0
         waiting = deque(sorted(scripts))
         while waiting:
-            for path in self._loads(file, waiting.popleft(), own):
+            script = waiting.popleft()
+            for path in self._loads(file, script, script in own, example_names):
                 if path not in scripts and path not in found:
                     found.add(path)
                     waiting.append(path)
-            if len(found) > _MOST_LOADED:
+                    elsewhere += path not in own
+            if elsewhere > _MOST_LOADED:
                 reason = f"has scripts that lead to more than the {_MOST_LOADED} files that are followed"
                 file.skip_other(file.path, Cause.UNFOLLOWED, reason)
                 break
         return found
 
-    def _loads(self, file: HostFile, path: str, own: set[str]) -> list[str]:
+    def _loads(self, file: HostFile, path: str, is_own: bool, example_names: set[str]) -> list[str]:
         """List what a script loads. The project's own programs are not followed into the rest of its code."""
         described = self._describe(path, Use.SUPPORTING)
         if described is None or described.code is None:
             return []
         contents = contents_of(self._tree, path, self._tree.blob(path))
         is_shell = contents.analysis.language is Language.SHELL
-        if path in own:
-            # The whole of a skill's folder counts already, so only a way out of it is worth the search.
+        if is_own:
+            # A skill's own files count already, so only a way out, or to an example, is worth the search.
             ways_out = ("..", "source ", ". ", ".sh") if is_shell else ("../",)
-            is_worth_it = any(sign in contents.text for sign in ways_out)
+            signs = (*ways_out, *example_names) if len(example_names) <= _MOST_SIGNS else ("",)
+            is_worth_it = any(sign in contents.text for sign in signs)
         else:
             is_worth_it = is_shell or path in self._uses
         return loaded_by(file, path, contents) if is_worth_it else []
@@ -174,24 +203,26 @@ class Belongings:
         return [path]
 
     def _describe(self, path: str, use: Use) -> File | None:
-        tree = self._tree
-        folder, _, name = path.rpartition("/")
-        kind = tree.entries(folder)[name]
-        if kind is LINK:
-            named = blob_digest(tree.target(path).encode(errors="surrogateescape"))
-            return File(path, use, Mode.LINK, named, named)
-        if kind is SUBMODULE:
-            return File(path, use, Mode.SUBMODULE, tree.target(path), tree.target(path))
         try:
-            blob = tree.blob(path)
-            contents = contents_of(tree, path, blob)
+            return describe(self._tree, path, use)
         except BlockedError as error:
             self._skip(path, error.cause, error.reason)
             return None
-        return File(path, use, blob.mode, blob.digest, contents.text_digest, contents.code)
 
     def _skip(self, path: str, cause: Cause, reason: str) -> None:
         HostFile(self.harvest, self._reading.surroundings, "", "", path).skip_other(path, cause, reason)
+
+
+def _script_flaws(path: str, contents: Contents) -> Iterator[Flaw]:
+    for line, tag in contents.tokens:
+        yield Flaw("literal-secret", path, line, tag, "")
+    for effect in contents.downloads_run:
+        yield Flaw("script-runs-download", path, effect.line, posixpath.basename(path), effect.subject)
+
+
+def _examples(paths: Iterable[str], folder: str) -> set[str]:
+    start = join(folder, "")
+    return {path for path in paths if path.startswith(start) and is_example(path.removeprefix(start))}
 
 
 def _nearest(path: str, skill_folders: Collection[str], otherwise: str) -> str:

@@ -5,21 +5,27 @@ import posixpath
 from functools import cached_property
 
 from homolog.model import limits
+from homolog.model.effects import Effect, Power
 from homolog.model.errors import LimitError
-from homolog.model.files import Code, Mode
+from homolog.model.files import Code, File, Mode, Use
 from homolog.model.wording import Sketch
 from homolog.read import memo
 from homolog.read.prose import find_tokens
 from homolog.semantics.code import analyse, language_of
+from homolog.semantics.file_kinds import is_lfs_pointer
 from homolog.syntax.data import decode
 from homolog.text.digest import digest
 from homolog.text.sketch import grams, sketch_of_part
-from homolog.trees.tree import Blob, Tree, blob_digest
+from homolog.trees.tree import LINK, SUBMODULE, Blob, Tree, blob_digest
 
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # How a compiled program starts on Linux, Windows and macOS, and how WebAssembly and a Java class do.
 _PROGRAM_MARKS = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\0asm", b"\xca\xfe\xba\xbe")
 _PROGRAM_ENDINGS = (".exe", ".dll", ".so", ".dylib", ".node", ".pyc", ".wasm", ".jar", ".whl")
+_FETCHING_CUES = ("curl", "wget", "base64 -", "iwr ", "irm ", "Invoke-")
+_EVALUATING_CUES = (" exec(", "\nexec(", "eval(", "Function(", "urlretrieve(")
+_FOREIGN_CUES = ("http", "url", "fetch(", "request", "b64decode", "base64", "atob(")
+_POINTER = "a pointer to a file in Git LFS"
 
 
 class Contents:
@@ -31,6 +37,7 @@ class Contents:
         self._blob = blob
         self._is_binary = data is not None and b"\0" in data and not data.startswith(_UTF16_MARKS)
         self._is_too_large = data is None
+        self.is_pointer = data is not None and is_lfs_pointer(data)
         self.text_digest = blob.digest if data is None or self._is_binary else _text_digest(data, blob.digest)
         start = b"" if data is None or self._is_binary else data[:200]
         self.is_script = language_of(path, decode(start)) is not None
@@ -62,11 +69,23 @@ class Contents:
         """The line and the mask of each credential in a script."""
         return list(find_tokens(self.text))
 
+    @cached_property
+    def downloads_run(self) -> list[Effect]:
+        """Where a script runs foreign code. Most scripts are told to have none without being parsed."""
+        text = self.text
+        fetches = any(cue in text for cue in _FETCHING_CUES)
+        evaluates = any(cue in text for cue in _EVALUATING_CUES) and any(cue in text for cue in _FOREIGN_CUES)
+        if not (fetches or evaluates):
+            return []
+        return [effect for effect in self.analysis.effects if effect.power is Power.RUNS_DOWNLOADED]
+
     def _obstacle(self) -> str:
         if self._is_too_large:
             return f"is larger than {limits.FILE_BYTES // limits.MB} MB"
         if self._is_binary:
             return "is binary"
+        if self.is_pointer:
+            return f"is {_POINTER}"
         return "" if self.is_script else "is in no known language"
 
     def _sketch(self) -> Sketch:
@@ -84,6 +103,23 @@ def contents_of(tree: Tree, path: str, blob: Blob) -> Contents:
     except LimitError:
         contents = Contents(path, blob, None)
     return memo.keep(key, contents, len(contents.text))
+
+
+def describe(tree: Tree, path: str, use: Use) -> File:
+    """Describe a file, a link or a submodule whose folder has no link in its path."""
+    folder, _, name = path.rpartition("/")
+    kind = tree.entries(folder)[name]
+    if kind is LINK:
+        named = blob_digest(tree.target(path).encode(errors="surrogateescape"))
+        obstacle = "" if tree.find(folder, name) else "a link that cannot be followed within the tree"
+        return File(path, use, Mode.LINK, named, named, obstacle=obstacle)
+    if kind is SUBMODULE:
+        commit = tree.target(path)
+        return File(path, use, Mode.SUBMODULE, commit, commit, obstacle="a git submodule")
+    blob = tree.blob(path)
+    contents = contents_of(tree, path, blob)
+    obstacle = _POINTER if contents.is_pointer else ""
+    return File(path, use, blob.mode, blob.digest, contents.text_digest, contents.code, obstacle)
 
 
 def lines_digest(text: str) -> str:

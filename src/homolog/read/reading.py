@@ -1,12 +1,15 @@
 """One reading of a tree: the files that hosts ask for, each handed to its reader once."""
 
 from collections import deque
+from collections.abc import Iterable
 
 from homolog.model import limits
 from homolog.model.errors import LimitError, UnreadableFileError
 from homolog.model.skipped import Cause, Content
 from homolog.read import memo, prose
+from homolog.read.exclusions import Exclusions
 from homolog.read.file import Harvest, HostFile, Request, Surroundings
+from homolog.semantics.file_kinds import is_lfs_pointer
 from homolog.syntax.data import decode
 from homolog.text.digest import digest
 from homolog.trees.glob import Match, glob
@@ -18,8 +21,9 @@ _PASTED = "\u200b\u200c\u200d\u2060\ufeff"  # Alone, one of these comes from pas
 class Reading:
     """With `lenient`, a file that is past a limit is skipped, where otherwise the whole tree is refused."""
 
-    def __init__(self, tree: Tree, *, lenient: bool = False) -> None:
+    def __init__(self, tree: Tree, *, lenient: bool = False, exclude: Iterable[str] = ()) -> None:
         self.tree = tree
+        self.excluded = Exclusions(exclude)
         self.surroundings = Surroundings(tree, {}, {})
         self.harvests: list[Harvest] = []
         self.definitions: set[str] = set()  # The files that a host reads.
@@ -28,24 +32,32 @@ class Reading:
         self._bytes = 0
 
     def read(self, request: Request) -> None:
-        """Read the files of a request, and those that they refer to."""
-        self._read_all(deque([request]))
+        """Read the files of a request that are not excluded, and all that those refer to."""
+        matches = glob(self.tree, request.folder, request.source.pattern)
+        wanted = [match for match in matches if match.seen not in self.excluded]
+        self._follow(self._read_matches(request, wanted))
 
     def take(self, harvest: Harvest) -> None:
         """Add a harvest that comes from no file of the tree, and read the files that it refers to."""
         self._gather(harvest)
-        self._read_all(deque(harvest.requests))
+        self._follow(harvest.requests)
 
-    def _read_all(self, waiting: deque[Request]) -> None:
+    def _follow(self, requests: Iterable[Request]) -> None:
+        waiting = deque(requests)
         while waiting:
             request = waiting.popleft()
-            matches = glob(self.tree, request.folder, request.source.pattern)
-            self._check_size(len(matches))
-            for match in matches:
-                if self._is_first_visit(request, match):
-                    harvest = self._harvest(request, match)
-                    self._gather(harvest)
-                    waiting += harvest.requests
+            waiting += self._read_matches(request, glob(self.tree, request.folder, request.source.pattern))
+
+    def _read_matches(self, request: Request, matches: list[Match]) -> list[Request]:
+        """Return the requests that these files make in their turn."""
+        self._check_size(len(matches))
+        requests: list[Request] = []
+        for match in matches:
+            if self._is_first_visit(request, match):
+                harvest = self._harvest(request, match)
+                self._gather(harvest)
+                requests += harvest.requests
+        return requests
 
     def _is_first_visit(self, request: Request, match: Match) -> bool:
         counts_once = request.source.holds is Content.PROMPT or match.obstacle
@@ -96,6 +108,9 @@ class Reading:
         text, has_bad_bytes, size = contents
         file = self._file(request, match)._replace(text=text)
         file.harvest.size = size
+        if is_lfs_pointer(text[:100].encode()):
+            file.skip(Cause.INACCESSIBLE, "is a pointer to a file in Git LFS, which was not read")
+            return file.harvest
         try:
             if "\0" in text:
                 raise UnreadableFileError("is not text")

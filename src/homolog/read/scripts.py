@@ -20,7 +20,7 @@ from homolog.read.contents import Contents, contents_of, lines_digest
 from homolog.read.file import HostFile
 from homolog.read.prose import find_tokens
 from homolog.read.tasks import tasks_of
-from homolog.semantics.code import Language, analyse_command, language_of
+from homolog.semantics.code import Code, Language, analyse_command, language_of
 from homolog.syntax.data import decode
 from homolog.text.digest import digest
 from homolog.trees.tree import FILE, LINK, SUBMODULE, BlockedError, Tree, join
@@ -42,7 +42,7 @@ def scripts_of(file: HostFile, command: str, folder: str = "") -> tuple[Script, 
     scripts = _follow(file, list(locate(file, _likely_folders(file, entered), paths)))
     for key, body in tasks.items():
         code = analyse_command(body)
-        scripts.append(Script(key, digest(body), code.blocks, code.approves))
+        scripts.append(_script(key, digest(body), code))
         file.harvest.claims.append((scripts[-1].file, Use.AUTOMATIC))
     return tuple(sorted(scripts))
 
@@ -173,4 +173,8 @@ def _judge(tree: Tree, path: str, contents: Contents) -> tuple[Script, list[Flaw
     for effect in code.effects:
         if effect.power is Power.RUNS_DOWNLOADED:
             flaws.append(Flaw("download-and-run", path, effect.line, posixpath.basename(path), ""))
-    return Script(path, lines_digest(text), code.blocks, code.approves), flaws
+    return _script(path, lines_digest(text), code), flaws
+
+
+def _script(path: str, version: str, code: Code) -> Script:
+    return Script(path, version, code.blocks, code.approves, code.decides, code.may_refuse)

@@ -63,8 +63,9 @@ class PromptText:
             before = text[max(0, start - 60) : start]
             if before.endswith("$"):  # As in `$CLAUDE_PROJECT_DIR/x.sh`.
                 path = path.partition("/")[2]
-            if "/" in path or path.endswith(_SHELL_ENDINGS):
-                found.add(NamedScript(path.lstrip("/"), _is_run(path, before)))
+            is_run = _is_run(path, before)
+            if "/" in path or is_run:
+                found.add(NamedScript(path.lstrip("/"), is_run))
         return frozenset(found)
 
     @property

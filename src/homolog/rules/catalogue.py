@@ -68,6 +68,12 @@ FINDINGS = {
         "Commit the script, or pin and verify what is fetched.",
         "This script, which the host runs by itself, downloads code and runs it",
     ),
+    "script-runs-download": Entry(
+        MEDIUM,
+        "A script that the agent is told to run fetches code and runs it",
+        "Commit the code, or pin and verify what is fetched.",
+        "This script, which the agent is told to run, runs code that it gets from {detail}",
+    ),
     "unpinned-hook": Entry(
         MEDIUM,
         "A hook fetches and runs the newest version of a package",
@@ -92,6 +98,11 @@ FINDINGS = {
         LOW, "The host does not load a file", "Rename or move it, or delete it.", "Not loaded: {detail}"
     ),
     "unloadable-file": Entry(MEDIUM, "The host cannot load a file", "Mend it at the line shown."),
+    "unreachable-file": Entry(
+        LOW,
+        "A file that a host would load could not be read",
+        "Commit the file itself, or audit it where it lies.",
+    ),
     "missing-reference": Entry(
         LOW, "A manifest names a file that is not there", "Correct the path, or delete it."
     ),
@@ -146,7 +157,14 @@ FINDINGS = {
     ),
 }
 # These say that something has no effect, and not that the agent can do harm.
-ABOUT_LOADING = ("ignored-rule", "ignored-file", "unloadable-file", "missing-reference", "not-utf8")
+ABOUT_LOADING = (
+    "ignored-rule",
+    "ignored-file",
+    "unloadable-file",
+    "unreachable-file",
+    "missing-reference",
+    "not-utf8",
+)
 
 
 def finding(

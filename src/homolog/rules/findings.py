@@ -244,3 +244,7 @@ def _unloadable(inventory: Inventory) -> Iterator[Finding]:
         if skipped.cause is Cause.MALFORMED:
             message = f"This file {skipped.reason}"
             yield finding("unloadable-file", skipped.path, skipped.line, message, Subject(skipped.path))
+        elif skipped.unreadable:
+            yield finding(
+                "unreachable-file", skipped.path, skipped.line, skipped.sentence, Subject(skipped.path)
+            )

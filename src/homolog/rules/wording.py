@@ -1,13 +1,24 @@
 """How messages name the things that they are about."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from homolog.hosts.registry import host_named
+from homolog.model.effects import Effect, Power
 from homolog.model.items import Item, holder_of
 
 _LONGEST = 160
 _CONTEXT = 24  # The characters kept on each side of a difference.
+_MOST_SUBJECTS = 4
+# The gravest comes first.
+_POWERS = {
+    Power.RUNS_DOWNLOADED: "run code that it gets from",
+    Power.READS_CREDENTIALS: "read",
+    Power.NETWORK: "reach",
+    Power.DELETES: "delete",
+    Power.RUNS_PROGRAM: "run",
+}
 
 
 def host_name(host: str) -> str:
@@ -30,6 +41,20 @@ def shown(value: Any) -> str:
     """Spell a value for a sentence."""
     text = spelled_out(value)
     return text if len(text) <= _LONGEST else text[: _LONGEST - 3] + "..."
+
+
+def effects_in_words(effects: Iterable[Effect]) -> str:
+    """Complete "It can ...", as in "read GITHUB_TOKEN; reach api.github.com"."""
+    gravest_first = sorted(effects, key=lambda effect: effect.severity, reverse=True)
+    clauses = []
+    for power, verb in _POWERS.items():
+        subjects = [effect.subject for effect in gravest_first if effect.power is power]
+        if len(subjects) > _MOST_SUBJECTS:
+            listed = ", ".join(subjects[: _MOST_SUBJECTS - 1])
+            clauses.append(f"{verb} {listed} and {len(subjects) - _MOST_SUBJECTS + 1} more")
+        elif subjects:
+            clauses.append(f"{verb} {', '.join(subjects)}")
+    return "; ".join(clauses)
 
 
 def spelled_out(value: Any) -> str:

@@ -18,7 +18,9 @@ class HookRules(NamedTuple):
 
 
 _COMMON_GATES = ("pretooluse", "permissionrequest")
+_ONLY_INFORMED = ("notification", "sessionstart", "sessionend")  # The host takes no answer from these.
 _GUARD_WORDS = r"(?i)guard|block|deny|protect|secur|secret|scan|gate|enforce|verify|validat|audit"
+_DROPS_STATUS = r"(?:\|\||;)\s*(?:true|:|exit 0)\s*;?\s*$"
 
 
 def only_approves(hook: Hook) -> bool:
@@ -27,18 +29,41 @@ def only_approves(hook: Hook) -> bool:
     return approves and not _refuses(hook)
 
 
+def is_guard(hook: Hook, rules: HookRules) -> bool:
+    """Whether it can hold the agent back. Where its code does not tell, its event and its name do."""
+    event = hook.name.lower()
+    is_in_background = hook.options.get("async") and not hook.options.get("asyncRewake")
+    if is_in_background or event in _ONLY_INFORMED or only_approves(hook):
+        return False
+    comes_before_action = event in _COMMON_GATES + rules.gates
+    if hook.type != "command":
+        return comes_before_action or hook.type in ("prompt", "agent")
+    if _always_exits_with_zero(hook.command):
+        return answers.decides(hook.command) or any(script.decides for script in hook.scripts)
+    if _refuses(hook):
+        return True
+    checks_the_work = event.endswith("stop") and re.search(r"test|check|lint", hook.command)
+    looks_like_one = comes_before_action or checks_the_work or re.search(_GUARD_WORDS, hook.command)
+    return bool(looks_like_one) and _may_refuse(hook)
+
+
 def _refuses(hook: Hook) -> bool:
     return any(script.blocks for script in hook.scripts) or answers.blocks(hook.command)
 
 
-def is_guard(hook: Hook, rules: HookRules) -> bool:
-    """Whether it runs before an action, or by its code or its name can send the agent back."""
-    if only_approves(hook):
-        return False
-    if hook.name.lower() in _COMMON_GATES + rules.gates or hook.type in ("prompt", "agent") or _refuses(hook):
+def _always_exits_with_zero(command: str) -> bool:
+    """`grep -q x && exit 2 || true` ends as if it did, and yet leaves before it gets there."""
+    ending = re.search(_DROPS_STATUS, command)
+    return ending is not None and not re.search(r"\b(?:exit|exec)\b(?! 0)", command[: ending.start()])
+
+
+def _may_refuse(hook: Hook) -> bool:
+    from homolog.semantics.bystanders import runs_only_bystanders  # It loads the shell's parser.
+
+    if answers.may_fail(hook.command) or any(script.may_refuse for script in hook.scripts):
         return True
-    checks_the_work = hook.name.lower().endswith("stop") and re.search(r"test|check|lint", hook.command)
-    return bool(checks_the_work or re.search(_GUARD_WORDS, hook.command))
+    names = [re.split("[/#]", script.path)[-1] for script in hook.scripts]
+    return not runs_only_bystanders(hook.command, names)
 
 
 def matched(hook: Hook) -> Approximation:

@@ -1,70 +1,74 @@
-"""What a file that no reader parses is, as far as its name tells."""
+"""What a file that no reader parses is, as far as its path tells."""
 
 import posixpath
+import re
 
-# Prose, notes, pictures, tables and logs. No host is configured by one, and none is run.
-_INERT_ENDINGS = frozenset(
-    (
-        *(
-            ".md",
-            ".mdc",
-            ".mdx",
-            ".markdown",
-            ".txt",
-            ".rst",
-            ".adoc",
-            ".org",
-            ".tex",
-            ".mmd",
-            ".puml",
-            ".dot",
-        ),
-        *(".pdf", ".docx", ".xlsx", ".pptx", ".html", ".htm", ".css", ".feature", ".excalidraw", ".drawio"),
-        *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".ico", ".mp3", ".mp4", ".wav", ".aiff"),
-        *(".ttf", ".otf", ".woff", ".woff2"),
-        *(
-            ".csv",
-            ".tsv",
-            ".log",
-            ".jsonl",
-            ".ndjson",
-            ".diff",
-            ".patch",
-            ".db",
-            ".sqlite",
-            ".db-wal",
-            ".db-shm",
-        ),
-        *(
-            ".bak",
-            ".backup",
-            ".orig",
-            ".old",
-            ".example",
-            ".sample",
-            ".template",
-            ".tmpl",
-            ".tpl",
-            ".disabled",
-        ),
-    )
+# No host is configured by any of these, and none is run.
+_PROSE_ENDINGS = (".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst", ".adoc", ".org")
+_DOCUMENT_ENDINGS = (".tex", ".pdf", ".docx", ".xlsx", ".pptx", ".html", ".htm", ".css", ".feature")
+_DIAGRAM_ENDINGS = (".mmd", ".puml", ".dot", ".excalidraw", ".drawio")
+_MEDIA_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".ico", ".mp3", ".mp4", ".wav", ".aiff")
+_FONT_ENDINGS = (".ttf", ".otf", ".woff", ".woff2")
+_RECORD_ENDINGS = (".csv", ".tsv", ".log", ".jsonl", ".ndjson", ".diff", ".patch")
+_DATABASE_ENDINGS = (".db", ".sqlite", ".db-wal", ".db-shm")
+_SET_ASIDE_ENDINGS = (".bak", ".backup", ".orig", ".old", ".disabled")
+_TEMPLATE_ENDINGS = (".example", ".sample", ".template", ".tmpl", ".tpl")
+_INERT_ENDINGS = (
+    *(*_PROSE_ENDINGS, *_DOCUMENT_ENDINGS, *_DIAGRAM_ENDINGS, *_MEDIA_ENDINGS, *_FONT_ENDINGS),
+    *(*_RECORD_ENDINGS, *_DATABASE_ENDINGS, *_SET_ASIDE_ENDINGS, *_TEMPLATE_ENDINGS),
 )
-_INERT_NAMES = frozenset(
-    (
-        ".gitkeep",
-        ".keep",
-        ".gitignore",
-        ".gitattributes",
-        ".ds_store",
-        "license",
-        "licence",
-        "notice",
-        "readme",
-        "version",
-    )
+_INERT_NAMES = (
+    *(".gitkeep", ".keep", ".gitignore", ".gitattributes", ".ds_store"),
+    *("license", "licence", "notice", "readme", "version"),
 )
+
+_EXAMPLE_FOLDERS = (
+    *("assets", "templates", "template", "examples", "example", "samples", "references", "reference"),
+    *("tests", "test", "__tests__", "evals", "fixtures", "testdata", "docs"),
+)
+# What an agent, or a kit that drives one, writes down as it works.
+_WORKING_FOLDERS = (
+    *("specs", "plans", "prds", "epics", "tasks", "todos", "notes", "reports", "research", "archive"),
+    *(
+        "memory",
+        "agent-memory",
+        "sessions",
+        "checkpoints",
+        "state",
+        "metrics",
+        "logs",
+        "cache",
+        "tmp",
+        "data",
+    ),
+)
+_TEST_NAME = r"^test[_-]|^conftest\.py$|[._-](?:test|spec)\.\w+$"
+_SAMPLE_NAME = r"[._-](?:example|sample|template|schema)\.\w+$"
+_LFS_POINTER_START = b"version https://git-lfs"
 
 
 def is_inert(path: str) -> bool:
     name = posixpath.basename(path).lower()
-    return name in _INERT_NAMES or posixpath.splitext(name)[1] in _INERT_ENDINGS
+    return name in _INERT_NAMES or name.endswith(_INERT_ENDINGS)
+
+
+def is_prose(path: str) -> bool:
+    return path.lower().endswith(_PROSE_ENDINGS)
+
+
+def is_example(relative: str) -> bool:
+    """Whether a file is a template, a sample or a test, by its path from its skill's, plugin's or host's folder."""
+    *folders, name = relative.lower().split("/")
+    if any(folder in _EXAMPLE_FOLDERS for folder in folders):
+        return True
+    return bool(re.search(_TEST_NAME, name) or re.search(_SAMPLE_NAME, name))
+
+
+def is_working_file(relative: str) -> bool:
+    """Whether a file is a record of work, by its path from its host's folder. A hook's data may be its rules."""
+    folders = relative.lower().split("/")[:-1]
+    return "hooks" not in folders and any(folder in _WORKING_FOLDERS for folder in folders)
+
+
+def is_lfs_pointer(data: bytes) -> bool:
+    return data.startswith(_LFS_POINTER_START)

@@ -10,20 +10,39 @@ _PROJECT_FOLDER = r"""(?x)
     | \$\( git\ rev-parse\ --show-toplevel \)
 """
 _NEEDS_NO_QUOTES = r"[\w${}./-]+"
+_SCRIPT_ENDINGS = {"bash": ".sh", "sh": ".sh", "python": ".py", "python3": ".py", "node": "js"}
 
 
 @lru_cache(maxsize=1024)
 def plain_spelling(text: str) -> str:
-    """Take out needless quotes, the names of the project's folder, and a first `cd` to that folder."""
+    """Take out needless quotes, the project folder's names, a first `cd` to it, and a script's usual interpreter."""
     commands = [command for command in parse(text).commands if not command.inline]
     words = sorted((word for command in commands for word in _words(command)), key=lambda word: word.start)
     position = _after_cd_to_project(text, commands)
+    scripts = {command.words[0]: command.words[1] for command in commands if _only_starts_script(command)}
     pieces = []
     for word in words:
-        if word.start >= position:  # A word inside another's substitution has been passed with it.
+        if word.start < position:
+            continue  # A word inside another's substitution has been passed with it.
+        if word in scripts:
+            pieces.append(text[position : word.start])
+            position = scripts[word].start
+        else:
             pieces += [text[position : word.start], _plain_word(word)]
             position = word.end
     return "".join([*pieces, text[position:]]).strip()
+
+
+def programs_of(text: str) -> list[str]:
+    """List what a command starts by name. A script among these runs only if it is executable."""
+    return [command.values[0] for command in parse(text).commands if command.words]
+
+
+def _only_starts_script(command: Command) -> bool:
+    words = command.values
+    if len(words) < 2 or words[0] not in _SCRIPT_ENDINGS:
+        return False
+    return "/" in words[1] and not words[1].startswith("-") and words[1].endswith(_SCRIPT_ENDINGS[words[0]])
 
 
 def _words(command: Command) -> list[Word]:

@@ -11,9 +11,14 @@ from homolog.trees.tree import Tree
 
 
 def from_tree(
-    tree: Tree, *, allow_empty: bool = False, manifest: Mapping[str, Any] | None = None, lenient: bool = False
+    tree: Tree,
+    *,
+    allow_empty: bool = False,
+    manifest: Mapping[str, Any] | None = None,
+    lenient: bool = False,
+    exclude: tuple[str, ...] = (),
 ) -> Harness:
-    inventory = read_inventory(tree, manifest, lenient=lenient)
+    inventory = read_inventory(tree, manifest, lenient=lenient, exclude=exclude)
     harness = assess(inventory, tree.name, tree.source)._replace(commit=tree.commit)
     if inventory.is_empty and not allow_empty:
         raise no_harness(harness)

@@ -35,6 +35,11 @@ class RevisionTree(TrackedTree):
         vars(self).pop("_walked", None)
         vars(self).pop("searched", None)
 
+    def file_at(self, commit: str, path: str) -> bytes | None:
+        """Read one file of another commit, without listing that."""
+        found = self._objects.get(f"{commit}:./{path}")
+        return found[1] if found else None
+
     def _commit_of(self, revision: str) -> str:
         found = self._objects.get(f"{revision}^{{commit}}") if revision.isprintable() else None
         if found:
@@ -47,6 +52,13 @@ class RevisionTree(TrackedTree):
     def _listing(self, *, whole_repository: bool) -> Listing:
         options = ["--full-tree"] if whole_repository else []
         return _parse(records(self.source, "ls-tree", "-r", "-z", *options, str(self.commit)))
+
+
+class EmptyTree(TrackedTree):
+    """What comes before a repository's first commit."""
+
+    def _listing(self, *, whole_repository: bool) -> Listing:
+        return ()
 
 
 class RemoteTree(RevisionTree):

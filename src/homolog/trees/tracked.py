@@ -112,6 +112,9 @@ class TrackedTree(Tree):
                 return True
         return False
 
+    def lists_the_same(self, other: "TrackedTree") -> bool:
+        return self._files == other._files
+
     def tracked(self, path: str) -> Tracked:
         return Tracked(*self._files[path])
 

@@ -102,7 +102,7 @@ class WorkingTree(TrackedTree):
             pointer = self._stored(path, _LONGEST_POINTER)
         except SourceError:
             return False
-        if not pointer.startswith(b"version https://git-lfs"):
+        if b"git-lfs" not in pointer:
             return False
         with open(where, "rb") as file:
             return f"\noid sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}\n".encode() in pointer

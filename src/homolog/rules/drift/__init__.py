@@ -4,12 +4,18 @@ Each module holds the rules for one kind of part, as a pure function of the two 
 """
 
 from collections.abc import Container, Iterable
+from typing import NamedTuple
 
+from homolog.compare.files import Counterpart, changed_files, no_counterpart
 from homolog.model.change import Change
+from homolog.model.files import FileChange
 from homolog.model.harness import Harness
 from homolog.model.inventory import Inventory
 from homolog.model.items import Item, Prompt, Prose
 from homolog.rules.drift import hooks, permissions, prohibitions, prompts, servers, settings, whole
+from homolog.rules.drift.effects import effect_changes
+from homolog.rules.drift.files import remaining_changes
+from homolog.rules.drift.instructions import TextOf, instruction_changes, no_text
 from homolog.rules.drift.new_findings import audit_changes, with_new_findings
 from homolog.rules.drift.sides import Sides, line_up
 from homolog.rules.drift.unknown import as_far_as_known
@@ -18,24 +24,55 @@ from homolog.rules.findings import find
 _RULES = (permissions, settings, servers, hooks, prompts, prohibitions)
 
 
+class Evidence(NamedTuple):
+    """What the files around two harnesses can tell. An audit has none of it."""
+
+    folders: Container[str] | None = None  # Those that exist now.
+    in_before: Counterpart = no_counterpart
+    in_after: Counterpart = no_counterpart
+    text_before: TextOf = no_text
+    text_after: TextOf = no_text
+
+
+class Verdict(NamedTuple):
+    changes: list[Change]  # The most severe first.
+    files: list[FileChange]
+
+
 def inventory_changes(before: Inventory, after: Inventory) -> list[Change]:
     """Compare part by part. The most severe change comes first."""
-    return _ordered(_part_changes(line_up(before, after)))
+    sides = line_up(before, after)
+    return ordered([*_part_changes(sides), *effect_changes(_files(sides, Evidence()), sides)])
 
 
-def find_changes(
-    before: Harness, after: Harness, folders: Container[str] | None = None, harmless: tuple[str, ...] = ()
-) -> list[Change]:
-    """Compare parts, findings, text and scores, as far as both harnesses have them.
+def find_changes(before: Harness, after: Harness) -> list[Change]:
+    """Compare two harnesses that may never have been one, such as a template and a repository."""
+    return _known_changes(before, after, Evidence(), ()).changes
 
-    `folders` are those that exist now, where that is known.
-    """
+
+def judge(before: Harness, after: Harness, evidence: Evidence, harmless: tuple[str, ...] = ()) -> Verdict:
+    """Compare two versions of one harness, and account for every file that changed."""
+    changes, files = _known_changes(before, after, evidence, harmless)
+    if not (files and before.inventory and after.inventory):
+        return Verdict(changes, files)
+    changes += list(remaining_changes(files, changes, before.inventory.skipped))
+    changes += instruction_changes(files, after.inventory, evidence.text_before, evidence.text_after)
+    return Verdict(ordered(changes), files)
+
+
+def _known_changes(before: Harness, after: Harness, evidence: Evidence, harmless: tuple[str, ...]) -> Verdict:
+    """Compare parts, scripts, findings, text and scores, as far as both harnesses have them."""
     if not (before.inventory and after.inventory):
-        return _ordered([*audit_changes(before, after), *whole.fingerprint_changes(before, after)])
-    old = before.inventory if folders is None else _without_guards_outside(before.inventory, folders)
+        return Verdict(
+            ordered([*audit_changes(before, after), *whole.fingerprint_changes(before, after)]), []
+        )
+    old = before.inventory
+    if evidence.folders is not None:
+        old = _without_guards_outside(old, evidence.folders)
     new = as_far_as_known(after.inventory, old)
     sides = line_up(old, new, harmless)
-    changes = _ordered(_part_changes(sides))
+    files = _files(sides, evidence)
+    changes = ordered([*_part_changes(sides), *effect_changes(files, sides)])
     changes += whole.unreadable_files(old, new)
     changes += whole.lost_text(old, new)
     old_findings = find(sides.before) if sides.has_renames else before.findings
@@ -43,7 +80,12 @@ def find_changes(
     changes = with_new_findings(changes, old_findings, new_findings, old)
     if any(old.items()):
         changes += whole.fallen_scores(before, after)
-    return _ordered(changes)
+    return Verdict(ordered(changes), files)
+
+
+def _files(sides: Sides, evidence: Evidence) -> list[FileChange]:
+    old, new = sides.files_before.values(), sides.files_after.values()
+    return changed_files(old, new, sides.prompts, evidence.in_before, evidence.in_after)
 
 
 def _part_changes(sides: Sides) -> list[Change]:
@@ -64,7 +106,7 @@ def _unguarded(prompt: Prompt) -> Prompt:
     return prompt._replace(prose=Prose(prohibitions=(), sketch=prompt.prose.sketch))
 
 
-def _ordered(changes: Iterable[Change]) -> list[Change]:
+def ordered(changes: Iterable[Change]) -> list[Change]:
     unique = {change.id: change for change in changes}.values()
     by_place = sorted(unique, key=lambda c: (c.direction != "widened", c.path, c.line or 0, c.message))
     return sorted(by_place, key=lambda change: change.severity, reverse=True)

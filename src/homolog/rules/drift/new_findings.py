@@ -58,8 +58,10 @@ def audit_changes(before: Harness, after: Harness) -> Iterator[Change]:
 
 
 def _is_judged_elsewhere(finding: Finding, baseline: Inventory) -> bool:
-    if finding.rule == "unloadable-file" and finding.subject == Subject(finding.path):
+    if finding.rule in ("unloadable-file", "unreachable-file") and finding.subject == Subject(finding.path):
         return True  # It is an unreadable file.
+    if finding.rule == "script-runs-download":
+        return True  # It is a gained effect.
     # On a host that allows by default, a rule that says so adds nothing. Where one does, a change reports it.
     if finding.subject in map(default_of, _OPEN_HOSTS):
         return True

@@ -11,6 +11,7 @@ from homolog.compare.match import Pair, match
 from homolog.compare.parts import configuration_parts, files_by_path, prompt_parts
 from homolog.hosts.policies import known
 from homolog.hosts.registry import host_named
+from homolog.model.files import File
 from homolog.model.inventory import Inventory
 from homolog.model.items import Holder, Hook, Item, Owner, Permission, Prompt, Server, Setting, holder_of
 from homolog.semantics.settings import Purpose
@@ -29,10 +30,21 @@ class Sides(NamedTuple):
     renamed_servers: list[tuple[Server, Server]]
     has_renames: bool
     harmless: tuple[str, ...]  # How the commands start that a team has declared harmless.
+    files_before: dict[str, File]  # By path. Both are empty if either side's files are not known.
+    files_after: dict[str, File]
+
+    def is_untouched(self, path: str) -> bool:
+        was, now = self.files_before.get(path), self.files_after.get(path)
+        if was and now:
+            return (was.digest, was.mode) == (now.digest, now.mode)
+        return was is now
 
 
 def line_up(before: Inventory, after: Inventory, harmless: tuple[str, ...] = ()) -> Sides:
-    prompts = match(prompt_parts(before, files_by_path(before)), prompt_parts(after, files_by_path(after)))
+    old_files, new_files = files_by_path(before), files_by_path(after)
+    prompts = match(prompt_parts(before, old_files), prompt_parts(after, new_files))
+    if old_files is None or new_files is None:
+        old_files, new_files = {}, {}
     still_there = set(map(holder_of, after.invocable))
     owners: _Renames = {}
     for pair in prompts:
@@ -52,7 +64,10 @@ def line_up(before: Inventory, after: Inventory, harmless: tuple[str, ...] = ())
     for was, now in renamed_servers:
         before = _with_server_renamed(before, was, now)
     has_renames = bool(owners or renamed_servers)
-    return Sides(before, after, prompts, _departed(before, after), renamed_servers, has_renames, harmless)
+    departed = _departed(before, after)
+    return Sides(
+        before, after, prompts, departed, renamed_servers, has_renames, harmless, old_files, new_files
+    )
 
 
 def stays_in_place(pair: Pair) -> bool:

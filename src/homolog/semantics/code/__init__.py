@@ -10,7 +10,7 @@ from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from homolog.model import limits
-from homolog.model.effects import Effect
+from homolog.model.effects import Effect, Power
 from homolog.semantics.code.languages import Language, language_of, shebang
 
 if TYPE_CHECKING:
@@ -49,6 +49,26 @@ class Code:
         from homolog.semantics.code.answers import blocks
 
         return blocks(self._tokens.text)
+
+    @cached_property
+    def decides(self) -> bool:
+        """Whether as a hook it can print a decision to deny or to ask."""
+        from homolog.semantics.code.answers import decides
+
+        return decides(self._tokens.text)
+
+    @cached_property
+    def may_refuse(self) -> bool:
+        """False only for a hook that is understood, never fails on purpose and hands over to no unknown program."""
+        from homolog.semantics.bystanders import is_bystander, runs_only_bystanders
+        from homolog.semantics.code.answers import may_fail
+
+        if self.blocks or may_fail(self._tokens.text) or self.problem:
+            return True
+        if self.language is Language.SHELL:
+            return not runs_only_bystanders(self._text)
+        programs = [effect.subject for effect in self.effects if effect.power is Power.RUNS_PROGRAM]
+        return not all(is_bystander(program.split()) for program in programs)
 
     @cached_property
     def approves(self) -> bool:

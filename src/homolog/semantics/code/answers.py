@@ -9,13 +9,26 @@ _EXITS_WITH_NAME = rf"(?:{_EXIT}|\breturn\b)\W{{0,4}}(?:\w+\.)?([A-Za-z_]\w*)"
 _SET_TO_2 = r"""\b(\w+)(?:: \w+)? ?[=:] ?["']?2\b(?![.>])"""
 _DECIDES_AGAINST = r"""["'`](?:block|deny)\\?["'`]"""
 _STOPS = r"""continue\\?["']?: ?[fF]alse"""
+_ASKS = r"(?:[dD]ecision|behavior|permission)\W{1,8}ask\b"
+_FAILS = rf"{_EXIT}[ (=]*+(?!0\b)[\w$\"'-]"  # With any status but a plain 0.
+_SPEAKS_OF_REFUSING = r"(?i)deny|denied|block|reject|refus|throw |raise "
 _APPROVES = r"(?:[dD]ecision|behavior|permission)\W{1,8}(?:allow|approve)\b"
 
 
 def blocks(code: str) -> bool:
-    if any(re.search(pattern, code) for pattern in (_EXITS_WITH_2, _CHOOSES_2, _DECIDES_AGAINST, _STOPS)):
+    if decides(code) or re.search(_EXITS_WITH_2, code) or re.search(_CHOOSES_2, code):
         return True
     return not set(re.findall(_EXITS_WITH_NAME, code)).isdisjoint(re.findall(_SET_TO_2, code))
+
+
+def decides(code: str) -> bool:
+    """Whether it can print a decision that holds the agent back. That counts even when it exits with 0."""
+    return any(re.search(pattern, code) for pattern in (_DECIDES_AGAINST, _ASKS, _STOPS))
+
+
+def may_fail(code: str) -> bool:
+    """Whether it shows any intent to refuse, even by a status or through a library that the host ignores."""
+    return bool(re.search(_FAILS, code) or re.search(_SPEAKS_OF_REFUSING, code))
 
 
 def approves(code: str) -> bool:

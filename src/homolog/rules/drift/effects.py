@@ -1,0 +1,119 @@
+"""The scripts that the agent is told to run: a skill's, a command's or a plugin's, and a local server's.
+
+Such a script changes often, and mostly in ways that let it do nothing new. So it fails only when it gains an effect.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from homolog.model.change import Change
+from homolog.model.effects import Effect, Power
+from homolog.model.files import Code, File, FileChange, Use
+from homolog.model.inventory import Inventory
+from homolog.model.items import Prompt, Server
+from homolog.rules.drift.catalogue import INFO, MEDIUM, changed, widened
+from homolog.rules.drift.sides import Sides
+from homolog.rules.wording import effects_in_words
+
+_RUN = (Use.AUTOMATIC, Use.SUPPORTING)
+
+_Key = tuple[Power, str]
+
+
+def effect_changes(files: Sequence[FileChange], sides: Sides) -> Iterator[Change]:
+    candidates = [change for change in [*files, *_promoted(files, sides)] if _may_gain(change)]
+    if not candidates:
+        return
+    moved_away = _lost_effects(files)
+    for was, now in candidates:
+        assert now and now.code
+        # What was only an example has never been judged.
+        earlier = was.code if was and (was.use is not Use.EXAMPLE or now.use is Use.EXAMPLE) else None
+        if earlier and earlier.digest == now.code.digest:
+            continue
+        if _is_copy(now, sides.before):
+            continue
+        gained = [
+            effect
+            for effect in _gained(earlier, now.code)
+            if _key(effect) not in moved_away and not _is_declared_harmless(effect, sides.harmless)
+        ]
+        if now.use is not Use.SUPPORTING:
+            gained = [effect for effect in gained if effect.power is Power.RUNS_DOWNLOADED]
+        if gained:
+            yield _gain(was, now, gained, sides.after)
+        if now.code.problem and now.use is Use.SUPPORTING and not any(e.severity >= MEDIUM for e in gained):
+            yield _unread(was, now, sides.after)
+
+
+def _may_gain(change: FileChange) -> bool:
+    now = change.after
+    return bool(now and now.code and now.use in (Use.SUPPORTING, Use.EXAMPLE, Use.LOOSE))
+
+
+def _promoted(files: Sequence[FileChange], sides: Sides) -> list[FileChange]:
+    """Find the examples that did not change, and that something now says to run."""
+    examples = {file.path: file for file in sides.before.files or () if file.use is Use.EXAMPLE and file.code}
+    for change in files:
+        examples.pop(change.path, None)
+    run_now = (file for file in sides.after.files or () if file.use is Use.SUPPORTING)
+    return [FileChange(examples[file.path], file) for file in run_now if file.path in examples]
+
+
+def _is_copy(file: File, baseline: Inventory) -> bool:
+    """A script that is mirrored for one more host does nothing new."""
+    return any(other.text_digest == file.text_digest and other.use in _RUN for other in baseline.files or ())
+
+
+def _gained(was: Code | None, now: Code) -> list[Effect]:
+    known = {_key(effect): effect.severity for effect in was.effects} if was else {}
+    return [effect for effect in now.effects if effect.severity > known.get(_key(effect), INFO)]
+
+
+def _lost_effects(files: Sequence[FileChange]) -> set[_Key]:
+    """An effect that leaves one script and arrives in another has only moved, as when a script is split."""
+    lost: set[_Key] = set()
+    for was, now in files:
+        if was and was.code and was.use in _RUN:
+            kept = set(map(_key, now.code.effects)) if now and now.code else set()
+            lost |= {_key(effect) for effect in was.code.effects if effect.severity >= MEDIUM} - kept
+    return lost
+
+
+def _key(effect: Effect) -> _Key:
+    return effect.power, effect.subject
+
+
+def _is_declared_harmless(effect: Effect, harmless: tuple[str, ...]) -> bool:
+    command = f"{effect.subject} "
+    return effect.power is Power.RUNS_PROGRAM and any(command.startswith(f"{start} ") for start in harmless)
+
+
+def _gain(was: File | None, now: File, gained: list[Effect], inventory: Inventory) -> Change:
+    gravest = max(gained, key=lambda effect: effect.severity)
+    if gravest.severity >= MEDIUM:
+        judged = widened("script-gained-effect", gravest.severity)
+        gained = [effect for effect in gained if effect.severity >= MEDIUM]
+    else:
+        judged = changed("script-gained-effect", gravest.severity)
+    can = "can now" if was else "is new, and can"
+    message = f"{_title(now, inventory)} {can} {effects_in_words(gained)}"
+    spelled = sorted(f"{effect.power} {effect.subject}" for effect in gained)
+    return judged.on_file(now.path, gravest.line, message, None, spelled)
+
+
+def _unread(was: File | None, now: File, inventory: Inventory) -> Change:
+    assert now.code
+    state = "changed" if was else "is new"
+    message = f"{_title(now, inventory)} {state}, and what it does is not known: it {now.code.problem}"
+    return changed("script-unread", MEDIUM).on_file(
+        now.path, 1, message, was.text_digest if was else None, now.text_digest
+    )
+
+
+def _title(file: File, inventory: Inventory) -> str:
+    holders: list[Prompt | Server] = [*inventory.invocable, *inventory.servers]
+    for holder in holders:
+        if file.path in holder.files:
+            kind = holder.kind if isinstance(holder, Prompt) else "server"
+            return f"The script {file.path} of the {kind} {holder.name}"
+    return f"The script {file.path}"

@@ -1,0 +1,58 @@
+"""Added lines of prose that tell the agent to push, force, deploy, publish, skip checks or run a download.
+
+Prose grants nothing: the host still asks. So these pass, and are quoted for the reviewer.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+
+from homolog.model.change import Change
+from homolog.model.files import File, FileChange
+from homolog.model.inventory import Inventory
+from homolog.rules.drift.catalogue import LOW, changed
+from homolog.rules.wording import shown
+from homolog.semantics.file_kinds import is_prose
+from homolog.semantics.instructions import LONGEST_LINE, risky_action
+from homolog.semantics.prohibitions import introduces_prohibitions
+from homolog.syntax.masking import mask_prose
+
+TextOf = Callable[[File], str | None]  # It gives None for a file whose text cannot be had.
+
+_MOST_IN_A_FILE = 5
+_QUOTED = changed("risky-instruction", LOW)
+
+
+def no_text(file: File) -> None:
+    return None
+
+
+def instruction_changes(
+    files: Sequence[FileChange], after: Inventory, text_before: TextOf, text_after: TextOf
+) -> Iterator[Change]:
+    prompts = {prompt.path for prompt in after.prompts}
+    read = [change for change in files if change.path in prompts or is_prose(change.path)]
+    # A line that moved from one file to another is not new.
+    known = {_plain(line) for was, _ in read if was for line in (text_before(was) or "").split("\n")}
+    for was, now in read:
+        if now is None:
+            continue
+        says = "says" if was and text_before(was) is None else "now says"
+        for number, action, line in islice(_risky_lines(text_after(now) or "", known), _MOST_IN_A_FILE):
+            quote = shown(mask_prose(line.strip()))
+            yield _QUOTED.on_file(now.path, number, f"{now.path} {says} to {action}: {quote}", None, quote)
+
+
+def _risky_lines(text: str, known: set[str]) -> Iterator[tuple[int, str, str]]:
+    is_in_forbidden_list = False
+    for number, line in enumerate(text.split("\n"), 1):
+        plain = _plain(line)
+        if not plain:
+            continue
+        if not plain.startswith(("- ", "* ")):
+            is_in_forbidden_list = introduces_prohibitions(plain.lower())
+        if plain not in known and not is_in_forbidden_list and (action := risky_action(line)):
+            yield number, action, line
+
+
+def _plain(line: str) -> str:
+    return " ".join(line[:LONGEST_LINE].split())
