@@ -140,11 +140,15 @@ def _languages(endings: Counter[str]) -> tuple[str, ...]:
 
 def _text(tree: Tree, path: str) -> str:
     """Read a file that is no part of the harness, so that trouble with it stops nothing."""
-    found = tree.find("", path)
-    try:
-        return decode(tree.read(found[0])) if found and found[1] == FILE else ""
-    except (UnreadableFileError, LimitError):
-        return ""
+
+    def read() -> str:
+        found = tree.find("", path)
+        try:
+            return decode(tree.read(found.path)) if found and found.kind is FILE else ""
+        except (UnreadableFileError, LimitError):
+            return ""
+
+    return tree.remember((_text, path), read)
 
 
 def _dependencies(tree: Tree) -> tuple[str, ...]:

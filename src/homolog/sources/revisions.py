@@ -18,7 +18,7 @@ from homolog.model.harness import Harness
 from homolog.semantics.file_kinds import is_inert
 from homolog.sources.trees import from_tree
 from homolog.trees.log import Commit, commits
-from homolog.trees.revision import RevisionTree
+from homolog.trees.moving import MovingTree
 
 
 class Version(NamedTuple):
@@ -28,7 +28,7 @@ class Version(NamedTuple):
 
 def latest_versions(folder: str, revision: str, most: int) -> list[Version]:
     """Read up to `most` commits, the newest first."""
-    with RevisionTree(folder, revision, thorough=True) as tree:
+    with MovingTree(folder, revision, thorough=True) as tree:
         walk = _Walk(tree)
         for commit in commits(folder, str(tree.commit), whole_repository=walk.is_of_whole_repository):
             walk.take(commit)
@@ -40,7 +40,7 @@ def latest_versions(folder: str, revision: str, most: int) -> list[Version]:
 class _Walk:
     """Commits are known by their position in the log, where 0 is the newest."""
 
-    def __init__(self, tree: RevisionTree) -> None:
+    def __init__(self, tree: MovingTree) -> None:
         self.read: dict[int, Version] = {}
         self._tree = tree
         self._position = 0  # Of the commit that the tree is at.

@@ -47,7 +47,6 @@ class FolderTree(Tree):
     def read(self, path: str, limit: int = limits.FILE_BYTES) -> bytes:
         if path in self._bytes:
             return self._bytes[path]
-        self.opened.add(path)
         try:
             with open(f"{self.source}/{path}", "rb", buffering=0) as file:
                 if os.fstat(file.fileno()).st_size > limit:
@@ -62,7 +61,6 @@ class FolderTree(Tree):
         return self._blobs[path]
 
     def _name(self, path: str) -> Blob:
-        self.opened.add(path)
         try:
             with open(f"{self.source}/{path}", "rb", buffering=0) as file:
                 status = os.fstat(file.fileno())

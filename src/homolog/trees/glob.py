@@ -15,7 +15,6 @@ from homolog.trees.tree import (
     SUBMODULE,
     BadLinkError,
     BlockedError,
-    Entries,
     Found,
     Tree,
     join,
@@ -40,6 +39,10 @@ class Match(NamedTuple):
 
 def glob(tree: Tree, folder: str, pattern: str) -> list[Match]:
     """List the files that match a pattern under a real folder, in the order of their names."""
+    return tree.remember((glob, folder, pattern), lambda: _search(tree, folder, pattern))
+
+
+def _search(tree: Tree, folder: str, pattern: str) -> list[Match]:
     steps = tuple(pattern.split("/")[: limits.NESTING])
     if steps[-1] == "**":
         steps += ("*",)
@@ -59,16 +62,16 @@ class _Search:
         if (real, len(pattern)) in self._visited:
             return
         self._visited.add((real, len(pattern)))
+        step, rest = pattern[0], pattern[1:]
         try:
-            entries = self._tree.entries(real)
+            names = _names(self._tree, real, step)
         except BlockedError as error:
             yield Match(seen, real, Obstacle(error.cause, error.reason))
             return
-        step, rest = pattern[0], pattern[1:]
         if step == "**":
             yield from self.under(seen, real, rest)
             rest = pattern
-        for name in _names(entries, step):
+        for name in names:
             yield from self._enter(join(seen, name), real, name, rest)
 
     def _enter(self, seen: str, folder: str, name: str, rest: Pattern) -> Iterator[Match]:
@@ -90,8 +93,8 @@ class _Search:
             yield Match(seen, path, Obstacle(Cause.SPECIAL, "not a regular file"))
 
     def _resolve(self, folder: str, name: str) -> Found:
-        kind = self._tree.entries(folder)[name]
-        if kind is not LINK:
+        kind = self._tree.kind(folder, name)
+        if kind and kind is not LINK:
             return Found(join(folder, name), kind)
         found = self._tree.resolve(folder, name)
         if found.kind is FOLDER and f"{folder}/".startswith(join(found.path, "")):
@@ -99,10 +102,11 @@ class _Search:
         return found
 
 
-def _names(entries: Entries, step: str) -> list[str]:
+def _names(tree: Tree, folder: str, step: str) -> list[str]:
     """List the names that one step of a pattern takes. Links come last, so that a file is first met directly."""
     if "*" not in step:
-        return [step] if step in entries and step != ".git" else []
+        return [step] if tree.kind(folder, step) and step != ".git" else []
+    entries = tree.entries(folder)
     if step == "**":
         names = [name for name, kind in entries.items() if kind is not FILE and name not in FOREIGN]
     elif "*" not in step[1:]:

@@ -8,8 +8,6 @@ from homolog.syntax.masking import mask
 from homolog.trees.git import DEEPEN, git, is_shallow, records
 from homolog.trees.tracked import Listing, TrackedTree
 
-ABSENT_MODE = "000000"
-
 
 class RevisionTree(TrackedTree):
     def __init__(self, folder: str, revision: str, *, thorough: bool = False) -> None:
@@ -21,19 +19,6 @@ class RevisionTree(TrackedTree):
         except BaseException:
             self.close()
             raise
-
-    def move_to(self, commit: str, differences: Listing) -> None:
-        """Become the tree of another commit, given the files in which that differs. Listing it takes far longer."""
-        self._add_surroundings()
-        self.commit = commit
-        differences = list(differences)
-        for path, _, _ in differences:
-            self._remove(path)
-        self._add(entry for entry in differences if entry[1] != ABSENT_MODE)
-        for noted in (self.listed, self.opened, self.links):
-            noted.clear()
-        vars(self).pop("_walked", None)
-        vars(self).pop("searched", None)
 
     def file_at(self, commit: str, path: str) -> bytes | None:
         """Read one file of another commit, without listing that."""

@@ -66,20 +66,6 @@ class TrackedTree(Tree):
                 self._add_folder(parent)
             self._folders[parent][name] = FOLDER
 
-    def _remove(self, path: str) -> None:
-        """Take a file away, and the folders that this leaves empty."""
-        if self._files.pop(path, None) is None or path in self._folders:
-            return
-        while True:
-            folder, _, name = path.rpartition("/")
-            del self._folders[folder][name]
-            if self._folders[folder] or folder.rpartition("/")[2] in ("", ".."):
-                return
-            del self._folders[folder]
-            if folder in self._files:  # A file of that name has taken the folder's place.
-                return
-            path = folder
-
     def _add_surroundings(self) -> None:
         """List the rest of the repository. Few harnesses reach for it, and it can be very large."""
         if self._has_surroundings or not self.prefix:
@@ -100,7 +86,7 @@ class TrackedTree(Tree):
     def _list(self, folder: str) -> Entries:
         if folder == ".." or folder.startswith("../"):
             self._add_surroundings()
-        return self.outline(folder)
+        return self._folders.get(folder, {})
 
     def counts(self, folder: str) -> bool:
         return self.thorough and (is_output(folder) or self._holds_tracked_file(folder))
@@ -119,7 +105,6 @@ class TrackedTree(Tree):
         return Tracked(*self._files[path])
 
     def read(self, path: str, limit: int = limits.FILE_BYTES) -> bytes:
-        self.opened.add(path)
         return self._stored(path, limit)
 
     def _stored(self, path: str, limit: int) -> bytes:
@@ -140,7 +125,6 @@ class TrackedTree(Tree):
         raise SourceError(f"{self.name}: git cannot give the contents of {path}; `git fsck` says why")
 
     def blob(self, path: str) -> Blob:
-        self.opened.add(path)
         mode, identifier = self._files[path]
         if len(identifier) != _SHA1_LENGTH:  # A digest must not depend on which hash a repository uses.
             identifier = blob_digest(self._stored(path, limits.SCRIPT_BYTES))

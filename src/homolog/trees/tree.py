@@ -1,21 +1,23 @@
 """The files of a source, the same whether they lie in a folder or in git's object store.
 
 Links are resolved here, by name and never by the operating system, so that none can lead out of the tree.
-A tree also notes what it was asked for, which is all that a reading of it can depend on.
 """
 
 import posixpath
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable
 from enum import Enum
 from functools import cached_property
 from hashlib import sha1
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 from homolog.model import limits
 from homolog.model.errors import LimitError, UnreadableFileError
 from homolog.model.files import Mode
 from homolog.model.skipped import Cause
 from homolog.trees.names import is_output, is_own
+
+T = TypeVar("T")
 
 
 class Kind(Enum):
@@ -67,8 +69,8 @@ class Tree(ABC):
     def __init__(self, *, thorough: bool = False) -> None:
         self.thorough = thorough
         self.listed: dict[str, Entries] = {}  # Every folder that was looked into.
-        self.opened: set[str] = set()  # Every file that was read.
         self.links: set[str] = set()  # Every link that was followed.
+        self._remembered: dict[Hashable, Any] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -99,6 +101,20 @@ class Tree(ABC):
             _check_depth(folder)
             self.listed[folder] = self._list(folder)
         return self.listed[folder]
+
+    def kind(self, folder: str, name: str) -> Kind | None:
+        """Say what one name in a real folder is, or None if it is not there."""
+        return self.entries(folder).get(name)
+
+    def remember(self, key: Hashable, work: Callable[[], T]) -> T:
+        """Return what `work` gives, calling it only if it has not been called under this key.
+
+        It must depend on nothing but the key and what it asks this tree, and change nothing. A key is no string.
+        """
+        if key not in self._remembered:
+            self._remembered[key] = work()
+        result: T = self._remembered[key]
+        return result
 
     def outline(self, folder: str) -> Entries:
         """List a folder in passing, where only names and folders matter."""
@@ -179,7 +195,7 @@ class Tree(ABC):
                 folder = self._parent(folder)
                 continue
             here = join(folder, name)
-            entry = self.entries(folder).get(name) if kind is FOLDER and name != ".git" else None
+            entry = self.kind(folder, name) if kind is FOLDER and name != ".git" else None
             if entry is None:
                 raise BadLinkError("a link that dangles")
             if entry is LINK:

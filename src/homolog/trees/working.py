@@ -69,7 +69,6 @@ class WorkingTree(TrackedTree):
     def read(self, path: str, limit: int = limits.FILE_BYTES) -> bytes:
         if path in self._as_tracked:
             return super().read(path, limit)
-        self.opened.add(path)
         return self._disk.read(path, limit)
 
     def blob(self, path: str) -> Blob:
@@ -78,7 +77,6 @@ class WorkingTree(TrackedTree):
         return self._blobs[path]
 
     def _blob_on_disk(self, path: str) -> Blob:
-        self.opened.add(path)
         on_disk = self._disk.blob(path)
         if not self.tracked(path).id:
             return on_disk
