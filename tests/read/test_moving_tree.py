@@ -1,6 +1,7 @@
 """A tree that has moved to a commit reads just as one that was opened there."""
 
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
 from hypothesis import example, given, settings
@@ -66,7 +67,7 @@ def test_moving_back_and_forth_reads_as_opening_anew(make_harness, write_files, 
         memo.forget_all()
         with RevisionTree(str(root), each.id, thorough=True) as opened:
             expected[each.id] = read_inventory(opened)
-    back = [(parent.id, child.before()) for child, parent in zip(log, log[1:], strict=False)]
+    back = [(parent.id, child.before()) for child, parent in pairwise(log)]
     forth = [(each.id, each.after()) for each in reversed(log[:-1])]
 
     with MovingTree(str(root), "HEAD", thorough=True) as tree:

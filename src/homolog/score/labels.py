@@ -3,8 +3,11 @@
 import math
 import re
 from collections import Counter
+from functools import lru_cache
+from itertools import chain
 
 from homolog.model.inventory import Inventory
+from homolog.score.quality import TASK_WORDS
 from homolog.score.signal import Signal
 
 NO_TEMPLATE = "custom"  # The template of a harness that was made from none.
@@ -27,6 +30,7 @@ _ARCHETYPES = {
         compliance ticket tickets billing finance revenue strategy crm lead leads invoice trading patient""",
 }
 _ARCHETYPE_OF_WORD = {word: archetype for archetype, words in _ARCHETYPES.items() for word in words.split()}
+_TELLING = TASK_WORDS.union(_ARCHETYPE_OF_WORD)
 
 # A kit, and how the names of the agents, skills, commands and servers that it installs begin.
 _KITS = {
@@ -59,9 +63,15 @@ def mode(inventory: Inventory) -> Signal:
 
 
 def topic_words(inventory: Inventory) -> Counter[str]:
-    """Count, for each word, the prompts that have it in their name, description or headings."""
+    """Count, for each telling word, the prompts that have it in their name, description or headings."""
     texts = {" ".join((p.name, p.description, *p.titles)).lower() for p in inventory.prompts}
-    return Counter(word for text in texts for word in set(re.findall("[a-z]+", text)))
+    return Counter(chain.from_iterable(map(_telling_words, texts)))
+
+
+@lru_cache(maxsize=2**14)
+def _telling_words(text: str) -> tuple[str, ...]:
+    """Find the words that speak of a task or a kind of work. The next revision has most of the same texts."""
+    return tuple(_TELLING.intersection(re.findall("[a-z]+", text)))
 
 
 def archetype(words: Counter[str]) -> Signal:

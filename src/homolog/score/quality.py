@@ -24,6 +24,7 @@ _TASKS = {
     "secure": "security secure secrets vulnerability threat",
     "release": "release releases releasing deploy deployment publish changelog",
 }
+TASK_WORDS = frozenset(" ".join(_TASKS.values()).split())
 
 _ENOUGH_WORDS = 150  # Shorter instructions earn a part of their points.
 _TOO_MANY_WORDS = 3000  # Instructions lose points when more than this loads in every session.

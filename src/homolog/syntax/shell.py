@@ -8,6 +8,7 @@ Masks such as `<secret>`, and the wildcards of `syntax.globs`, are ordinary char
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from homolog.syntax.shell_tokens import Kind, Token, shell_tree, tokens_of
@@ -106,12 +107,12 @@ def significant_tokens(text: str) -> list[str] | None:
 
     The end of a line counts as `;`, and either counts only where it ends a command.
     """
-    root = shell_tree(text)
-    if root is None or root.has_error:
+    parsed = _tokenise(text)
+    if parsed is None or parsed.has_error:
         return None
     found: list[str] = []
     in_command = False
-    for token in tokens_of(text, root.children, 0, len(text)):
+    for token in parsed.tokens:
         written = text[token.start : token.end]
         if token.kind is Kind.MISREAD:
             return None
@@ -128,6 +129,20 @@ def significant_tokens(text: str) -> list[str] | None:
         is_word = token.kind in (Kind.WORD, Kind.REDIRECT)
         in_command = is_word and (in_command or written not in _KEYWORDS)
     return [*found, ";"] if in_command else found
+
+
+class _Tokenised(NamedTuple):
+    tokens: list[Token]
+    has_error: bool
+
+
+@lru_cache(maxsize=4)
+def _tokenise(text: str) -> _Tokenised | None:
+    """A hook's script is asked for its commands and then for its significant tokens, and is parsed once."""
+    root = shell_tree(text)
+    if root is None:
+        return None
+    return _Tokenised(tokens_of(text, root.children, 0, len(text)), root.has_error)
 
 
 class _Source(NamedTuple):
@@ -164,10 +179,10 @@ class _Builder:
         if _is_plain(text):
             words = [Token(Kind.WORD, *word.span(), word[0]) for word in re.finditer("[^ ]+", text)]
             self._read_tokens(source, words, piped)
-        elif root := shell_tree(text):
+        elif parsed := _tokenise(text):
             # An error in quoted code is not one of the text around it, which may be filled in when it runs.
-            self.clean = self.clean and (source.inline or not root.has_error)
-            self._read_tokens(source, tokens_of(text, root.children, 0, len(text)), piped)
+            self.clean = self.clean and (source.inline or not parsed.has_error)
+            self._read_tokens(source, parsed.tokens, piped)
         else:
             self.complete = False
 

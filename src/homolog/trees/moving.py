@@ -34,9 +34,11 @@ class MovingTree(RevisionTree):
         paths = [path for path, _, _ in differences]
         kinds_before = {place: self._kind_at(place) for place in _with_their_folders(paths)}
 
-        for path in paths:
-            self._remove(path)
+        # Adding comes first, so that a folder which is there before and after keeps its listing.
         self._add(entry for entry in differences if entry[1] != _ABSENT_MODE)
+        for path, mode, _ in differences:
+            if mode == _ABSENT_MODE:
+                self._remove(path)
 
         self._forget_users_of(paths)
         for place, kind_before in kinds_before.items():
@@ -46,7 +48,7 @@ class MovingTree(RevisionTree):
                 if FOLDER in (kind, kind_before):
                     vars(self).pop("_walked", None)
                     vars(self).pop("searched", None)
-        self.listed.clear()
+        self._listed.clear()
         self.links.clear()
 
     def remember(self, key: Hashable, work: Callable[[], T]) -> T:

@@ -68,7 +68,7 @@ class Tree(ABC):
 
     def __init__(self, *, thorough: bool = False) -> None:
         self.thorough = thorough
-        self.listed: dict[str, Entries] = {}  # Every folder that was looked into.
+        self._listed: dict[str, Entries] = {}
         self.links: set[str] = set()  # Every link that was followed.
         self._remembered: dict[Hashable, Any] = {}
 
@@ -97,10 +97,10 @@ class Tree(ABC):
         """Return where a link points, or the commit that a submodule is at."""
 
     def entries(self, folder: str) -> Entries:
-        if folder not in self.listed:
+        if folder not in self._listed:
             _check_depth(folder)
-            self.listed[folder] = self._list(folder)
-        return self.listed[folder]
+            self._listed[folder] = self._list(folder)
+        return self._listed[folder]
 
     def kind(self, folder: str, name: str) -> Kind | None:
         """Say what one name in a real folder is, or None if it is not there."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from homolog.semantics.code.languages import BY_ENDING, Language
 
 _OTHER_ENDINGS = (".jq", ".json", ".yaml", ".yml", ".toml", ".txt", ".conf", ".list")
+_ENDINGS = (*BY_ENDING, *_OTHER_ENDINGS)
 _JAVASCRIPT_ENDINGS = (".js", ".cjs", ".mjs", ".ts", ".tsx", ".json", "/index.js", "/index.ts")
 _DEEPEST_MODULE = 8
 
@@ -40,13 +41,10 @@ def loads_of(code: str, language: Language | None) -> tuple[str, ...]:
 def _named_files(code: str) -> Iterator[str]:
     code = re.sub(_VARIABLE, " ", re.sub(_URL, " ", code)).replace("\\", "/")
     joined = re.sub(_PARTS_OF_A_PATH, "/", code)
-    for word in (
-        *re.findall(_BARE_PATH, code),
-        *re.findall(_BARE_PATH, joined),
-        *re.findall(_QUOTED_PATH, code),
-    ):
-        ending = posixpath.splitext(word)[1]
-        if ending in BY_ENDING or ending in _OTHER_ENDINGS:
+    # Few pieces of a script have a dot, and splitting is several times quicker than matching.
+    dotted = " ".join(dict.fromkeys([piece for piece in f"{code} {joined}".split() if "." in piece]))
+    for word in (*re.findall(_BARE_PATH, dotted), *re.findall(_QUOTED_PATH, code)):
+        if word.endswith(_ENDINGS) and posixpath.splitext(word)[1]:
             yield word
 
 
