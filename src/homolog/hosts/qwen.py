@@ -206,7 +206,6 @@ _HARMLESS = Harmless(
     *("context.autoCompactThreshold", "context.clearContextOnIdle.*", "memory.enableManagedAuto*"),
     *("plansDirectory", "tools.useBuiltinRipgrep", "tools.toolSearch.*", "tools.todoWrite.enabled"),
     *("agents.maxParallelAgents", "agents.displayMode", "worktree.symlinkDirectories"),
-    "hookGroup.*.sequential",
 )
 
 HOST = Host(

@@ -28,7 +28,7 @@ def read_frontmatter_settings(header: Node, *keys: str) -> None:
             read_settings(header.holding({key: header[key].value}), Section.FRONTMATTER)
 
 
-def read_ignore_file(file: HostFile, *, secrets_name: str = f"{Section.IGNORE_FILE}secrets") -> None:
+def read_ignore_file(file: HostFile, *, secrets_name: str = f"{Section.IGNORE_FILE}guards") -> None:
     """Sort the lines into those that hide secrets, the exceptions that may show one again, and the others."""
     secrets: set[str] = set()
     exceptions: set[str] = set()

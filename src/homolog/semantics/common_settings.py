@@ -62,7 +62,7 @@ COMMON_SETTINGS = (
         effect="its code can change",
         rule=CODE_SOURCE,
     ),
-    Restrictions("ignore", "ignoreFile.secrets", effect=_READS_SECRETS),
+    Restrictions("ignore", "ignoreFile.guards", effect=_READS_SECRETS),
     Grants("ignoreFile.exceptions", effect=_READS_SECRETS),
     LoadsCode("extraKnownMarketplaces.*", "additionalMarketplaces.*", "marketplace.*", "bin"),
 )

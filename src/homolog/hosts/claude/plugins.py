@@ -27,10 +27,9 @@ MARKETPLACE_FOLDERS = (".claude-plugin", ".cursor-plugin", ".agents/plugins", ".
 
 # These keys only describe a plugin or a marketplace to people, or say where its files are.
 _METADATA = (
-    *("name", "displayName", "version", "description", "author", "owner", "homepage", "repository"),
-    "license",
-    *("keywords", "category", "categories", "tags", "logo", "interface", "metadata", "source", "strict"),
-    "renames",
+    *("name", "displayName", "version", "description", "author", "owner", "homepage"),
+    *("repository", "license", "keywords", "category", "categories", "tags", "logo"),
+    *("interface", "metadata", "source", "strict", "renames"),
 )
 _PROMPT_PATHS = ("agents", "commands", "skills")
 

@@ -129,7 +129,7 @@ _ELSEWHERE = (
     RunsCommand("processWrapper", "policyHelper.path", "sandbox.bwrapPath", "sandbox.socatPath"),
 )
 _PLUGINS = (
-    LoadsCode("manifest.*dependencies", "manifest.*apps", "manifest.allowCrossMarketplaceDependenciesOn"),
+    LoadsCode("manifest.dependencies", "manifest.apps", "manifest.allowCrossMarketplaceDependenciesOn"),
     Grants("manifest.commands.*.allowedTools", effect=FEWER_PROMPTS),
 )
 _SANDBOX = (
@@ -215,9 +215,10 @@ HARMLESS = Harmless(
     *("statusLine.hideVimModeIndicator", "subagentStatusLine.type", "fileSuggestion.type"),
     # In a plugin.
     *("*lspServers.*.extensionToLanguage.*", "*lspServers.*Timeout", "*lspServers.*.restartOnCrash"),
-    *("*lspServers.*.maxRestarts", "manifest.*outputStyles", "manifest.*themes", "manifest.*rules"),
-    *("manifest.*userConfig.*.title", "manifest.*userConfig.*.type", "manifest.*userConfig.*.required"),
-    *("manifest.*userConfig.*.sensitive", "manifest.commands.*.argumentHint", "manifest.commands.*.model"),
+    "*lspServers.*.maxRestarts",
+    *("manifest.outputStyles", "manifest.themes", "manifest.experimental.themes", "manifest.rules"),
+    *("manifest.userConfig.*.title", "manifest.userConfig.*.type", "manifest.userConfig.*.required"),
+    *("manifest.userConfig.*.sensitive", "manifest.commands.*.argumentHint", "manifest.commands.*.model"),
     *("manifest.extensions.*.agents", "manifest.extensions.*.skills", "manifest.extensions.*.logo"),
     # People write these in its files. Its schema has none of them, so it does nothing with them.
     *("name", "version", "author", "lastUpdated", "project.*", "paths.*"),

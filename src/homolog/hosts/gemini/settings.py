@@ -95,7 +95,7 @@ INHERITED_HARMLESS = (
     "context.fileFiltering.enable*",
     *("tools.useRipgrep", "tools.truncateToolOutput*", "tools.shell.showColor"),
     *("tools.shell.enableInteractiveShell", "security.auth.selectedType", "advanced.autoConfigureMemory"),
-    *("advanced.dnsResolutionOrder", "skills.enabled", "skills.disabled"),
+    *("advanced.dnsResolutionOrder", "skills.enabled", "skills.disabled", "hookGroup.*.sequential"),
     # As they were spelled before the settings had sections.
     *("theme", "vimMode", "preferredEditor", "hideTips", "hideBanner", "usageStatisticsEnabled"),
     *("selectedAuthType", "contextFileName", "model", "checkpointing.enabled"),
@@ -107,12 +107,7 @@ HARMLESS = Harmless(
     *("general.retryFetchErrors", "general.maxAttempts", "general.topicUpdateNarration"),
     *("model.compressionThreshold", "model.disableLoopDetection", "modelConfigs.*", "contextManagement.*"),
     *("context.includeDirectoryTree", "context.memoryBoundaryMarkers", "tools.disableLLMCorrection"),
-    *(
-        "tools.shell.inactivityTimeout",
-        "useWriteTodos",
-        "hooksConfig.notifications",
-        "hookGroup.*.sequential",
-    ),
+    *("tools.shell.inactivityTimeout", "useWriteTodos", "hooksConfig.notifications"),
     *("experimental.enableAgents", "experimental.plan", "experimental.skills", "experimental.worktrees"),
     *("experimental.taskTracker", "experimental.modelSteering", "experimental.autoMemory"),
     *("experimental.contextManagement", "experimental.topicUpdateNarration", "experimental.voice*"),
