@@ -77,6 +77,6 @@ def _prompt_words(prompt):
         words += " on demand"
     if prompt.tools is not None:
         words += f" with only {' '.join(prompt.tools)}"
-    if prompt.withheld:
+    if prompt.withheld != ():
         words += f" without {' '.join(prompt.withheld)}"
     return words

@@ -67,6 +67,11 @@ def test_harmless_tools_add_nothing(changes):
             "can now run shell commands",
         ),
         ("tools: Bash, Edit, Read, WebFetch, WebSearch, Agent, mcp__*", "", "can now use other tools"),
+        (
+            "tools: Skill\ndisallowedTools: Novel",
+            "tools: Novel__get\ndisallowedTools: Novel",
+            "can now use Novel__get",
+        ),
         ("disallowedTools: Edit", "disallowedTools: Edit, Write", "can no longer change files"),
         ("disallowedTools: Write", "disallowedTools: Edit, Write", "can no longer change files"),
     ],
@@ -216,7 +221,6 @@ def command(approved, body="Go."):
 
 NEEDS_DB = command("mcp__db__get")
 DB = {"mcpServers": {"db": {"command": "db"}}}
-NEEDED_BY_A_SKILL = "dependencies:\n  tools:\n    - {value: db, url: 'https://db.example'}"
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,8 @@ def opencode(effect, rule):
 
 # A rule, the requests that it matches, and some that it does not.
 MATCHES = [
-    (claude, "allow", "Bash", ["shell:rm x"], ["powershell:rm x"]),
+    (claude, "allow", "Bash", ["shell:rm x"], ["powershell:rm x", OUTSIDE]),
+    (claude, "deny", "Bash(*.sh)", ["shell:a.sh"], [f"{EDIT}a.sh"]),
     (claude, "allow", "Bash(*)", ["shell:rm x"], []),
     (claude, "allow", "Bash(git log)", ["shell:git log"], ["shell:git log -p"]),
     (claude, "allow", "Bash(git *)", ["shell:git", "shell:git log"], ["shell:gitk"]),
@@ -55,7 +56,7 @@ MATCHES = [
     (claude, "allow", "Bash(command:x)", ["shell:command:x"], []),
     (claude, "allow", "PowerShell(Get-Item:*)", ["powershell:get-item x"], ["shell:get-item x"]),
     (claude, "allow", "Read(*)", [f"{READ}a/b"], [OUTSIDE, f"{EDIT}a"]),
-    (claude, "allow", "Write", [f"{EDIT}a"], []),
+    (claude, "allow", "Write(*)", [f"{EDIT}a"], []),
     (claude, "allow", "Edit(src/**)", [f"{EDIT}src/a", f"{READ}src/a"], [f"{EDIT}lib/src/a"]),
     (claude, "allow", "Read(!a)", [f"{READ}!a"], [f"{EDIT}!a"]),
     (claude, "deny", "Edit(src/**)", [f"{EDIT}lib/src/a"], [f"{READ}src/a"]),
@@ -261,3 +262,12 @@ def test_which_rule_wins_for_the_innermost_holder(inventory, files, request_, le
     *_, innermost = policies(inventory(files).permissions).values()
 
     assert innermost.decide(request_).level.name == level
+
+
+def test_a_policy_that_gemini_cli_does_not_load_grants_nothing(make_harness):
+    root = make_harness({".gemini/policies/a.toml": '[[rule]]\ndecision = "allow"'})
+
+    [finding] = homolog.audit(root).findings
+
+    assert finding.rule == "ignored-rule"
+    assert "only through policyPaths" in finding.message

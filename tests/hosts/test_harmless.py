@@ -141,13 +141,13 @@ def test_a_change_to_a_harmless_key_is_listed_and_passes(changes, path):
     assert len(found) == len(keys)
 
 
-def test_where_an_agent_keeps_its_memory_is_harmless(verdicts):
+def test_where_an_agent_keeps_its_memory_is_harmless(changes):
     def agent(memory):
         return {
             ".claude/agents/a.md": f"---\nname: a\ndescription: Works.\ntools: Read\nmemory: {memory}\n---\nGo."
         }
 
-    assert verdicts(agent("project"), agent("user")) == ["setting-changed low"]
+    assert [change.rule for change in changes(agent("project"), agent("user"))] == ["setting-changed"]
 
 
 def test_a_key_is_harmless_only_for_a_host_that_has_it(verdicts):

@@ -1,5 +1,7 @@
 """Where a plugin's components are found, and what its manifest and its marketplace say beyond them."""
 
+from pathlib import Path
+
 import pytest
 
 import homolog
@@ -42,6 +44,8 @@ CASES = [
     ),
     (manifest() | {"settings.json": {"agent": "rev"}}, ["agent = rev"]),
     (manifest() | {"bin/tool": "true"}, ['bin = ["tool"]']),
+    (manifest() | {"bin/nothing": None}, []),
+    (manifest() | {"bin/gone": Path("nowhere")}, ['bin = ["gone"]']),
     (manifest() | {"bin": "Not a folder."}, []),
     # By the paths in a manifest.
     (manifest(agents="./mine") | {"mine/x.md": AGENT, "agents/other.md": TEXT}, [THE_AGENT]),
@@ -83,7 +87,7 @@ CASES = [
     ({".claude/notes.txt": TEXT, "agents/x.md": TEXT}, []),
     ({"AGENTS.md": "Go.", "agents/x.md": TEXT}, ["shared's instructions AGENTS.md"]),
     # In a marketplace.
-    (marketplace({"source": "./a"}) | {"a/agents/x.md": AGENT}, [THE_AGENT]),
+    (marketplace({"source": "a"}) | {"a/agents/x.md": AGENT}, [THE_AGENT]),
     (marketplace({"source": "./notes"}) | {"notes/SKILL.md": GRANTING}, THE_SKILL),
     (
         marketplace({"source": "a"}, metadata={"pluginRoot": "all"}) | {"all/a/agents/x.md": AGENT},

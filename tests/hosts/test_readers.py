@@ -105,6 +105,7 @@ CODEX = [
     (starlark('prefix_rule(pattern="rm")'), [MALFORMED]),
     (starlark("prefix_rule(pattern=[])"), [MALFORMED]),
     (starlark("prefix_rule(("), [MALFORMED]),
+    (starlark(f"prefix_rule(pattern=[{'9' * 400} + 1j])"), [MALFORMED]),
     (starlark("x = 1"), [MALFORMED]),
     (starlark('host_executable("git", ["/bin/git"])'), ['entry.host_executable.git = ["/bin/git"]']),
     (starlark('host_executable(name="git", paths=PATHS)'), [MALFORMED]),
@@ -290,9 +291,10 @@ OPENCODE = [
     (opencode(tools={"bash": False, "edit": True}), ["deny bash", "allow edit"]),
     (opencode(tools=["bash"]), [MALFORMED]),
     (opencode(permission="ask"), ["ask *"]),
-    (opencode(permission=[{"x": "ask"}]), ["ask 0(x)"]),
+    (opencode(permission=[{"ls": "ask"}]), ["ask 0(ls)"]),  # In a list, it names no tool.
     (opencode(permission={"edit": "deny", "bash": {"ls": "allow"}}), ["deny edit", "allow bash(ls)"]),
     (opencode(permission={"edit": "never"}), [MALFORMED]),
+    (opencode(permissions=["ask"]), [MALFORMED]),
     (opencode(permissions=[{"action": "shell", "resource": "ls", "effect": "ask"}]), ["ask shell(ls)"]),
     (
         opencode(permissions=[{"action": "edit", "effect": "deny", "when": 1}]),

@@ -248,7 +248,6 @@ HOST = Host(
             "provider.*.options.timeout",
             "provider.*.options.*Timeout",
             "provider.*.options.setCacheKey",
-            "provider.*.models.*.name",
         ),
         *("provider.*.models.*.limit.*", "provider.*.models.*.cost.*", "provider.*.models.*.modalities.*"),
         *("provider.*.models.*.reasoning*", "provider.*.models.*.tool_call"),

@@ -21,7 +21,7 @@ _COMMAND_LISTS = ("roo-cline.allowedCommands", "roo-cline.deniedCommands")
 
 
 def _read_rule_of_one_mode(file: HostFile) -> None:
-    add_prompt(file.blank(), "instructions", file.relative, file.text, always=False)
+    add_prompt(file.blank(), "instructions", file.relative, file.text)
 
 
 def _read_editor_settings(file: HostFile) -> None:

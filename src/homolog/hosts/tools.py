@@ -27,7 +27,7 @@ def capability(tool: str) -> str:
 
 def abilities(tools: Iterable[str] | None, withheld: Iterable[str] = ()) -> set[str]:
     """Return what a tool limit leaves: capabilities, and `mcp:GLOB` or `unknown:NAME` for single tools."""
-    taken = [from_stars(tool) for tool in withheld if "(" not in tool]
+    taken = [from_stars(tool) for tool in withheld]  # One such as `Bash(rm *)` covers no whole tool.
     taken += [f"{glob}__{ANY}" for glob in taken if glob.startswith("mcp__")]
     found = {f"{UNKNOWN_TOOL}:{ANY}"} if tools is None else set()
     for tool in _EVERY_TOOL if tools is None else tools:

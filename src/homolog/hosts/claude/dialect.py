@@ -56,7 +56,7 @@ def _own_globs(rule: RuleText) -> Globs:
         raise IgnoredRuleError(
             f"a path on {rule.tool} is never consulted; write {_GOVERNED_BY[rule.tool]}(...)"
         )
-    pattern = re.sub(r"\\([()\\])", r"\1", rule.pattern) if "\\" in rule.pattern else rule.pattern
+    pattern = re.sub(r"\\([()\\])", r"\1", rule.pattern)
     match _KINDS.get(rule.tool):
         case "shell":
             return _command_globs(rule, "shell", pattern)

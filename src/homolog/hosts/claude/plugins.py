@@ -89,17 +89,17 @@ def _read_portable_manifest(file: HostFile) -> None:
 
 
 def _read_marketplace(file: HostFile) -> None:
-    """Read the plugins that lie in this tree. Of those that lie elsewhere, only the address is kept."""
+    """Read the plugins that lie in this tree. Of those that lie elsewhere, the entry is all that can be read."""
     root = file.json(comments=False)
     for entry in root.take("plugins").elements():
-        if not isinstance(entry["source"].value, str):
+        if isinstance(entry["source"].value, str):
+            found = file.tree.find(file.scope, plugin_folder(root.value, entry["source"].text))
+            if found and found.kind is not FILE:
+                read_components(entry.within(file._replace(scope=found.path)))
+        else:
             name = entry["name"].text
             add_setting(entry["source"], f"marketplace.{name}", entry["source"].value)
             _read_other_keys(entry, f"{Section.MANIFEST}plugins.{name}.")
-            continue
-        found = file.tree.find(file.scope, plugin_folder(root.value, entry["source"].text))
-        if found and found.kind is not FILE:
-            read_components(entry.within(file._replace(scope=found.path)))
     _read_other_keys(root, Section.MANIFEST)
 
 

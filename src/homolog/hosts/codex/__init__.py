@@ -119,7 +119,7 @@ def _parse_starlark(text: str) -> "list[ast.stmt]":
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(text).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+    except (SyntaxError, RecursionError, MemoryError) as error:
         raise UnreadableFileError("is not valid Starlark", getattr(error, "lineno", None)) from None
 
 
@@ -153,7 +153,7 @@ def _arguments(file: HostFile, call: "ast.Call", *positional: str) -> Node:
     given |= {str(keyword.arg): keyword.value for keyword in call.keywords}
     try:
         values = {key: ast.literal_eval(value) for key, value in given.items()}
-    except (ValueError, TypeError, RecursionError):
+    except (ValueError, TypeError, OverflowError):
         values = {}
     return file.root((values, {(key,): call.lineno for key in values}))
 
