@@ -17,6 +17,9 @@ inputs:
   accept-label:
     description: Adding this label accepts the changes of a pull request, until its next push.
     default: harness-change-accepted
+  diff:
+    description: Whether the report shows the changed lines, with secrets masked (true or false).
+    default: "true"
   sarif-file:
     description: Where to write the changes as SARIF, if anywhere.
     default: ""
@@ -47,6 +50,7 @@ runs:
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_THRESHOLD: ${{ inputs.threshold }}
         INPUT_ACCEPT_LABEL: ${{ inputs.accept-label }}
+        INPUT_DIFF: ${{ inputs.diff }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
       # With -I, Python imports nothing from the checkout that is being judged.
       run: '"$RUNNER_TEMP/homolog/bin/python" -I "$GITHUB_ACTION_PATH/action/gate.py"'

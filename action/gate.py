@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import homolog
-from homolog.model.errors import HomologError, Keyword, SourceError
+from homolog.model.errors import HomologError, Keyword, SourceError, UsageError
 from homolog.ops.drift import Drift
 from homolog.render.blocks import Block, Heading, Text
-from homolog.render.markdown import to_markdown
+from homolog.render.fitting import STEP_SUMMARY_BYTES, to_markdown_within
 from homolog.render.text import to_text
-from homolog.render.views.drift import sarif, view
+from homolog.render.views.drift import Report, sarif
 from homolog.trees.git import DEEPEN, git, is_shallow
 
 
@@ -44,10 +44,10 @@ def check(event: dict[str, Any]) -> int:
         changes = (c._replace(reason=reason) if c in failing else c for c in result.changes)
         result = result._replace(changes=tuple(changes))
 
-    blocks = [*view(result), *(Text(f"Note: {warning}", "warn") for warning in result.warnings)]
+    advice = [Text(f"Note: {warning}", "warn") for warning in result.warnings]
     if label and "pull_request" in event and not result.passed:
-        blocks.append(Text(f"Or a maintainer can add the label {label}, removing it first if it is there."))
-    report(blocks)
+        advice.append(Text(f"Or a maintainer can add the label {label}, removing it first if it is there."))
+    report(list(Report(result, linked=True).blocks(advice)))
     if name := os.environ.get("INPUT_SARIF_FILE"):
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(json.dumps(sarif(result)))
@@ -66,10 +66,18 @@ def judge(event: dict[str, Any]) -> Drift:
         folder=folder,
         fail_on=os.environ.get("INPUT_FAIL_ON") or None,
         threshold=os.environ.get("INPUT_THRESHOLD") or None,
+        diff=wants_diff(),
     )
     if base.note:
         return result._replace(warnings=(*result.warnings, base.note))
     return result
+
+
+def wants_diff() -> bool:
+    value = (os.environ.get("INPUT_DIFF") or "true").lower()
+    if value not in ("true", "false"):
+        raise UsageError(Keyword("diff"), " must be true or false")
+    return value == "true"
 
 
 def choose_base(folder: str, event: dict[str, Any]) -> Base:
@@ -138,7 +146,7 @@ def is_accepted(event: dict[str, Any], label: str) -> bool:
 def report(blocks: list[Block]) -> None:
     print(to_text(blocks))
     with open(os.environ["GITHUB_STEP_SUMMARY"], "a", encoding="utf-8") as summary:
-        summary.write(to_markdown([Heading("Harness drift"), *blocks]))
+        summary.write(to_markdown_within([Heading("Harness drift"), *blocks], STEP_SUMMARY_BYTES))
 
 
 if __name__ == "__main__":

@@ -81,10 +81,25 @@ def test_a_widening_fails_and_the_summary_says_why(run_action, pull_request, tmp
     )
 
     assert status == 1
-    assert r"Bash(git push \*)" in summary
+    assert "`Bash(git push *)`" in summary
     assert (
         json.loads((tmp_path / "out.sarif").read_text())["runs"][0]["results"][0]["ruleId"] == "allow-added"
     )
+
+
+def test_the_summary_shows_the_changed_lines_unless_told_not_to(run_action, pull_request, commit):
+    servers = {"mcpServers": {"db": {"command": "db", "env": {"DB": "Canary7secret"}}}}
+    head = commit(
+        pull_request[0], {".mcp.json": servers, ".claude/.env": "DB=Canary8", "CLAUDE.md": "Use euros."}
+    )
+
+    summary = run_action(event(head, "opened")).summary
+
+    assert "<details>" in summary
+    assert "Use euros." in summary
+    assert "Canary" not in summary
+    assert "<details>" not in run_action(event(head, "opened"), diff="false").summary
+    assert run_action(event(head, "opened"), diff="maybe").status == 2
 
 
 def test_the_label_accepts_until_the_next_push(run_action, pull_request):

@@ -13,6 +13,7 @@ from homolog.formula import Weights as Weights
 from homolog.formula import normalize_cost as normalize_cost
 from homolog.formula import verdict_for as verdict_for
 from homolog.model.change import Change as Change
+from homolog.model.diff import FileDiff as FileDiff
 from homolog.model.effects import Effect as Effect
 from homolog.model.effects import Power as Power
 from homolog.model.errors import HomologError as HomologError

@@ -199,7 +199,10 @@ def test_any_text_keeps_its_number_of_lines(path, text):
         ),
         ("a.py", 'headers = {"Authorization": f"Bearer {token}"}\nrun(["git", "push", "--force"])'),
         ("a.js", 'const getToken = () => {\n  log("Reading it");\n  return process.env.TOKEN;\n};'),
-        (".env", "# Ours.\nPORT=8080\nNODE_ENV=test\nTOKEN=${OTHER}"),
+        (".env", "# Ours.\nPORT=8080\nDEBUG=true\nTOKEN=${OTHER}"),
+        (".env.example", "NODE_ENV=test"),
+        ("rules/secrets.md", "Keep them out of logs."),
+        ("hooks/scan-secrets", "#!/bin/sh\ngrep -r secret ."),
     ],
 )
 def test_what_is_ordinary_stays(path, text):
@@ -208,6 +211,31 @@ def test_what_is_ordinary_stays(path, text):
 
 def test_a_stray_line_of_base_64_in_a_dotenv_file_is_hidden():
     assert mask_lines(".env", "EMPTY=\nCanary7==") == ["EMPTY=", "<hidden>"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (".claude/.env", "DB=canary"),
+        (".codex/prod.env.bak", "DB=/canary/ours"),
+        (".env.local", "# DB=canary\nHOOK=https://example.com/canary"),
+        (".claude/.credentials.json", '{"ours": {"refresh": "canary"}}'),
+        (".gemini/oauth_creds.json", '{\n"id": "canary"\n}'),
+        (".codex/auth.json", '["canary"]'),
+        (".claude/secrets.yaml", "db: canary\nmore: |\n  canary"),
+        (".claude/secrets/db", "canary"),
+        (".claude/api-key.txt", "canary"),
+        (".claude/github.token", "canary"),
+        (".claude/.token", "canary"),
+        (".claude/.netrc", "machine a login b password canary"),
+        (".claude/id_ed25519", "canary"),
+        (".claude/deploy.pem", "canary"),
+    ],
+)
+def test_a_file_of_credentials_shows_no_value_however_plain(path, text):
+    lines = mask_lines(path, text)
+    assert len(lines) == len(text.splitlines())
+    assert "canary" not in "".join(lines)
 
 
 def test_only_the_secret_is_masked():

@@ -31,7 +31,7 @@ class Operation:
                 parser.add(argument)
         if "store" in parameters(self._command.operation):
             parser.add_store()
-        formats = ("text", "json", "markdown", *self._view.formats)
+        formats = tuple(dict.fromkeys(("text", "json", "markdown", *self._view.formats)))
         parser.add(
             Argument("how to print it", choices=formats, flag="--format", name="format", default="text")
         )

@@ -29,8 +29,10 @@ _MINOR = {
     "families[].core",
     "members[].parts",
     "members[].content",
+    "diffs[].hunks[].edits",
 }
 _OLDEST_FIRST = ("revisions",)  # These lists keep their last items instead.
+_FIRST_ITEMS_WHOLE = ("diffs[].hunks", "diffs[].hunks[].lines")  # The start of each would show no change.
 
 compact = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -44,6 +46,8 @@ class _Cut(NamedTuple):
 def shorten(answer: Json, command: str) -> Json:
     """Return an answer that fits, given the command that prints all of it. `answer` is used up."""
     omitted = _drop_machine_keys(answer)
+    if answer.get("diffs") and _size(answer, ROOM) > ROOM:
+        _put_weightiest_diffs_first(answer)
     short, cuts = _fit(answer, ROOM, "")
     totals: dict[str, Json] = {}
     for where, kept, size in cuts:
@@ -66,6 +70,14 @@ def answer_of(result: Any) -> Json:
     if isinstance(result, Audit):
         return result.to_json(leave_out=("sketch", "terms", "digest"))
     return dict(result.to_json())
+
+
+def _put_weightiest_diffs_first(answer: Json) -> None:
+    """Order the diffs as the changes in their files are, since it is the last diffs that are cut."""
+    ranks: dict[str, int] = {}
+    for change in answer.get("changes", ()):
+        ranks.setdefault(change["path"], len(ranks))
+    answer["diffs"].sort(key=lambda diff: ranks.get(diff.get("path"), len(ranks)))
 
 
 def _drop_machine_keys(answer: Json) -> list[str]:
@@ -130,7 +142,7 @@ def _fit_object(value: Json, room: int, where: str) -> tuple[Json, list[_Cut]]:
 
 
 def _fit_list(value: list[Any] | tuple[Any, ...], room: int, where: str) -> tuple[list[Any], list[_Cut]]:
-    share = room // min(len(value), _FEWEST_ITEMS)
+    share = room if where in _FIRST_ITEMS_WHOLE else room // min(len(value), _FEWEST_ITEMS)
     kept: list[Any] = []
     cuts: list[_Cut] = []
     for item in value:

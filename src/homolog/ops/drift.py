@@ -1,7 +1,7 @@
 """What can the agent do now that it could not before, and does that matter?"""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Annotated, Any, NamedTuple
 
 from homolog.compare.files import changed_files
@@ -12,6 +12,7 @@ from homolog.model.change import Change
 from homolog.model.clock import timestamp
 from homolog.model.codec import dump
 from homolog.model.command import Argument, Command, Tool
+from homolog.model.diff import FileDiff
 from homolog.model.errors import NoHarnessError, SourceError, UsageError
 from homolog.model.files import FileChange
 from homolog.model.harness import Harness, Json
@@ -38,6 +39,7 @@ class Drift(NamedTuple):
     excluded: tuple[str, ...] = ()  # The patterns of the paths that .homolog.toml leaves out.
     threshold: float | None = None
     compared_nothing: bool = False  # Whether the baseline is the very commit being judged.
+    diffs: tuple[FileDiff, ...] | None = None  # One for each of `files`. None unless they were asked for.
 
     @property
     def failing(self) -> tuple[Change, ...]:
@@ -83,6 +85,7 @@ class Drift(NamedTuple):
                 {"path": file.path, "status": file.status, "renamedFrom": file.renamed_from}
                 for file in self.files
             ],
+            **({} if self.diffs is None else {"diffs": [diff.to_json() for diff in self.diffs]}),
             "parts": self.parts.to_json(),
             "unknown": list(self.unknown),
             "excluded": list(self.excluded),
@@ -121,8 +124,10 @@ def drift(
     staged: Annotated[
         bool, Argument("judge what `git commit` would record now, by default against HEAD", bool)
     ] = False,
+    diff: Annotated[bool, Argument("also show the changed lines, with secrets masked", bool)] = False,
     store: Any = None,
     folder: str | os.PathLike[str] = ".",
+    permit: Callable[[str], None] | None = None,
 ) -> Drift:
     """Compare a harness with its baseline, and judge each change.
 
@@ -142,6 +147,12 @@ def drift(
         verdict = _judge(sides.before, sides.after, gate)
         if sides.merged:
             verdict = _made_by_the_merge(verdict, _judge(sides.merged, sides.after, gate))
+        diffs = None
+        if diff:
+            from homolog.sources.diffs import Origin, file_diffs
+
+            old, new = Origin(before, sides.before.tree, base), Origin(after, sides.after.tree, current)
+            diffs = file_diffs(verdict.files, old, new, permit)
     changes, files = verdict
 
     floor = gate.threshold if floor is None else floor
@@ -162,6 +173,7 @@ def drift(
         excluded=sides.excluded,
         threshold=floor,
         compared_nothing=sides.judges_no_commit and not (changes or files),
+        diffs=diffs,
     )
     return result._replace(warnings=tuple(_warnings(sides, result, ids)))
 

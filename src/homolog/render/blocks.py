@@ -1,9 +1,15 @@
 """The parts of a report. All text in them is plain: each format escapes it for itself."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self
+
+from homolog.text.visible import visible as visible
+
+if TYPE_CHECKING:
+    from homolog.model.diff import FileDiff
 
 Tone = Literal["plain", "strong", "quiet", "good", "warn", "bad"]
+Style = Literal["plain", "code", "removed", "added"]
 
 SEVERITY_TONES: dict[str, Tone] = {
     "clean": "good",
@@ -19,6 +25,33 @@ VERDICT_TONES: dict[str, Tone] = {
     "moderate-drift": "warn",
     "major-drift": "bad",
 }
+# What stands around changed words where there is no colour, as in `git diff --word-diff`.
+WORD_MARKS = {"removed": ("[-", "-]"), "added": ("{+", "+}")}
+
+
+class Span(NamedTuple):
+    text: str
+    style: Style = "plain"
+    url: str = ""  # Made by homolog and already quoted, never taken from a harness.
+
+    def __str__(self) -> str:
+        opening, closing = WORD_MARKS.get(self.style, ("", ""))
+        return opening + self.text + closing
+
+
+class Phrase(str):
+    """A string that knows which of its parts are code, links or changed words, for a format that can show it.
+
+    It goes wherever a string does. Anything that is made from it, as by `+`, is a plain string again.
+    """
+
+    spans: tuple[Span, ...]
+
+    def __new__(cls, *parts: str | Span) -> Self:
+        spans = [span for part in parts for span in spans_of(part) if span.text]
+        phrase = super().__new__(cls, "".join(map(str, spans)))
+        phrase.spans = tuple(spans)
+        return phrase
 
 
 class Text(NamedTuple):
@@ -53,14 +86,32 @@ class Entries(NamedTuple):
     entries: Sequence[Entry]
 
 
-Block = Text | Heading | Bars | Table | Entries
+class Diff(NamedTuple):
+    """One file's changed lines. Only text and Markdown draw it."""
+
+    file: "FileDiff"
+    whole: bool = False  # Whether to shorten neither a long diff nor a long line.
 
 
-def visible(text: str) -> str:
-    """Spell out every character that could move the cursor, break a line or hide text."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+Block = Text | Heading | Bars | Table | Entries | Diff
+
+
+def spans_of(text: str | Span) -> tuple[Span, ...]:
+    if isinstance(text, Phrase):
+        return text.spans
+    return (text if isinstance(text, Span) else Span(text),)
+
+
+def code(text: str, url: str = "") -> Phrase:
+    return Phrase(Span(text, "code", url))
+
+
+def joined(parts: Iterable[str], separator: str = ", ") -> Phrase:
+    """Join strings as `str.join` does, and keep what phrases know."""
+    pieces: list[str] = []
+    for part in parts:
+        pieces += [separator, part] if pieces else [part]
+    return Phrase(*pieces)
 
 
 def cell(value: str | Text) -> Text:
@@ -69,23 +120,29 @@ def cell(value: str | Text) -> Text:
 
 def bar(value: float, width: int = 20) -> str:
     filled = round(value * width)
-    return "█" * filled + "░" * (width - filled)
+    return ("█" * filled).ljust(width, "░")
 
 
 def some(names: Iterable[str], most: int = 4) -> str:
     """List the first few names and count the rest."""
     names = list(names)
-    rest = len(names) - most
-    return ", ".join(names[:most]) + (f" and {rest} more" if rest > 0 else "")
+    listed = joined(names[:most])
+    if len(names) > most:
+        return Phrase(listed, f" and {len(names) - most:,} more")
+    return listed
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {plural or noun + 's'}"
 
 
 def percent(share: float) -> str:
     """Round to a whole percentage, but never up to "100%" or down to "0%"."""
     whole = round(share * 100)
-    return (
-        "over 99%" if whole == 100 and share < 1 else "under 1%" if whole == 0 and share > 0 else f"{whole}%"
-    )
+    if whole == 100 and share < 1:
+        return "over 99%"
+    if whole == 0 and share > 0:
+        return "under 1%"
+    return f"{whole}%"

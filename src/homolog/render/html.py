@@ -16,7 +16,7 @@ from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from homolog.model.version import PRODUCER
-from homolog.render.blocks import Block, cell, visible
+from homolog.render.blocks import Block, Phrase, cell, visible
 
 
 def to_html(blocks: Iterable[Block], *, level: int = 2) -> Markup:
@@ -59,7 +59,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
-        finalize=lambda value: visible(value) if type(value) is str else value,
+        finalize=lambda value: visible(value) if type(value) in (str, Phrase) else value,
     )
     templates.filters.update(draw=to_html, cell=cell, kind=lambda block: type(block).__name__)
     return templates

@@ -13,11 +13,8 @@ from homolog.model.items import place
 from homolog.model.skipped import Skipped
 from homolog.ops.audit import Audit
 from homolog.render.blocks import SEVERITY_TONES, Block, Entries, Entry, Heading, Table, Text, count, some
-from homolog.render.views import (
-    ALL,
-    View,
-    gate_status,
-)
+from homolog.render.views import ALL, View, gate_status
+from homolog.render.views.scripts import scripts_section
 from homolog.rules.catalogue import FINDINGS
 from homolog.rules.wording import host_name, shown, who
 from homolog.semantics.danger import danger
@@ -41,6 +38,7 @@ def view(result: Audit, *, everything: Annotated[bool, ALL] = False) -> Iterator
             yield Table(("", "", ""), parts)
         yield Heading("Without asking")
         yield from _powers(inventory, everything)
+        yield from scripts_section(inventory, everything)
     yield Heading("Scores (heuristics)")
     fields = {**harness.fingerprint.score, **harness.fingerprint.genome}
     explained = harness.evidence or {field: [] for field in fields}
@@ -51,7 +49,7 @@ def view(result: Audit, *, everything: Annotated[bool, ALL] = False) -> Iterator
     ]
     yield Table(("", "", ""), rows)
     if inventory and inventory.skipped:
-        yield from skipped_files(inventory.skipped, everything)
+        yield from _skipped(inventory.skipped, everything)
     if result.saved:
         yield Text(f"Saved as store:{result.saved}")
 
@@ -60,13 +58,18 @@ def sarif(result: Audit) -> Json:
     from homolog.render.sarif import Result, to_sarif
 
     results = (
-        Result(f.rule, FINDINGS[f.rule].title if f.rule in FINDINGS else f.rule, f.remedy, *f[1:5])
+        Result(f.rule, _title_of(f.rule), f.remedy, f.severity, f.path, f.line, f.message)
         for f in result.findings
     )
     return to_sarif("audit", results, path_in_repository(result.harness.source))
 
 
-def skipped_files(skipped: Sequence[Skipped], everything: bool = True) -> Iterator[Block]:
+def _title_of(rule: str) -> str:
+    """A finding of an external audit may have a rule that homolog does not know."""
+    return FINDINGS[rule].title if rule in FINDINGS else rule
+
+
+def _skipped(skipped: Sequence[Skipped], everything: bool) -> Iterator[Block]:
     ordered = sorted(skipped, key=lambda entry: not entry.unreadable)
     rows = [(place(entry.path, entry.line), entry.reason) for entry in ordered]
     yield Heading("Skipped")
@@ -75,13 +78,11 @@ def skipped_files(skipped: Sequence[Skipped], everything: bool = True) -> Iterat
 
 def _summary(result: Audit) -> str:
     inventory = result.harness.inventory
-    hosts = (
-        f"a harness for {', '.join(map(host_name, inventory.hosts))}. "
-        if inventory and inventory.hosts
-        else ""
-    )
     if result.worst is None:
         return "a bare fingerprint, with no files to check."
+    hosts = ""
+    if inventory and inventory.hosts:
+        hosts = f"a harness for {', '.join(map(host_name, inventory.hosts))}. "
     tally = Counter(finding.severity for finding in result.findings)
     counts = ", ".join(f"{number} {severity}" for severity, number in tally.items())
     return hosts + (f"{count(len(result.findings), 'finding')}: {counts}." if tally else "No findings.")

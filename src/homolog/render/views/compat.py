@@ -8,7 +8,7 @@ from homolog.model.items import place
 from homolog.ops.compat import Compat
 from homolog.render.blocks import Block, Entries, Entry, Heading, Text, count, some
 from homolog.render.views import View, gate_status, warnings_of
-from homolog.render.views.drift import change_entries
+from homolog.render.views.changes import change_entries
 from homolog.rules.compat.fit import Unmet
 from homolog.rules.compat.install import Clash
 

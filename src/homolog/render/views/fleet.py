@@ -26,7 +26,7 @@ from homolog.render.views import (
     completeness_status,
     failures,
 )
-from homolog.render.views.drift import change_entries
+from homolog.render.views.changes import change_entries
 
 _EXPLAINED = 5  # Members whose widenings the short report spells out.
 _CHANGES = 3  # Of each of those members.

@@ -14,6 +14,7 @@ from homolog.syntax.markdown import Markdown
 from homolog.syntax.masking.marks import with_value
 from homolog.syntax.redaction.code import mask_hash_code, mask_slash_code
 from homolog.syntax.redaction.configuration import mask_json, mask_toml, mask_yaml
+from homolog.syntax.redaction.credentials import holds_credentials, mask_credentials
 from homolog.syntax.redaction.text import mask_dotenv, mask_private_keys, mask_shell, mask_text
 
 _HERE_DOCUMENT = r"""(?mx)
@@ -48,8 +49,12 @@ _FORMATS: dict[str, Callable[[str], str]] = {
 
 def mask_lines(path: str, text: str) -> list[str]:
     """Return a file's lines, one for one, with its secrets masked. As in git, only a newline ends a line."""
-    mask_file = _FORMATS.get(_format_of(path, text), _mask_document)
-    lines = mask_file(mask_private_keys(text)).split("\n")
+    without_keys = mask_private_keys(text)
+    if holds_credentials(path, text):
+        masked = mask_credentials(path, without_keys)
+    else:
+        masked = _FORMATS.get(_format_of(path, text), _mask_document)(without_keys)
+    lines = masked.split("\n")
     if not text or text.endswith("\n"):
         lines.pop()
     return lines

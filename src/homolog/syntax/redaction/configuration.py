@@ -99,7 +99,7 @@ def mask_yaml(text: str) -> str:
 
 def _hide_anchored(text: str) -> str:
     before, *anchored = re.split(r"((?<=[:-] )&[\w-]++)", text, maxsplit=1)
-    return before + anchored[0] + _hide_values(anchored[1]) if anchored else text
+    return before + anchored[0] + hide_values(anchored[1]) if anchored else text
 
 
 def _scalars(pattern: str, text: str, unquote: Callable[[str], str]) -> Iterator[_Scalar]:
@@ -203,7 +203,7 @@ def _mask_unparsed(text: str) -> str:
     start = _start_of_secrets(text)
     if start is None:
         return mask_text(text)
-    return mask_text(text[:start]) + _hide_values(text[start:])
+    return mask_text(text[:start]) + hide_values(text[start:])
 
 
 def _start_of_secrets(text: str) -> int | None:
@@ -214,7 +214,9 @@ def _start_of_secrets(text: str) -> int | None:
     return None
 
 
-def _hide_values(text: str) -> str:
+def hide_values(text: str) -> str:
+    """Hide all of JSON, TOML or YAML but its keys, without parsing it."""
+
     def hide_unless_key(found: re.Match[str]) -> str:
         if found["key"]:
             return mask(found[0])

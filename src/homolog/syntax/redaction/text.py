@@ -61,13 +61,21 @@ def mask_private_keys(text: str) -> str:
     return re.sub(_KEY_BLOCK, mask_block, text)
 
 
-def mask_dotenv(text: str) -> str:
-    """Mask every value as a variable, even one that is commented out. A line that is no entry is hidden."""
+def mask_dotenv(text: str, *, is_shown: Callable[[str], bool] = lambda value: True) -> str:
+    """Mask every value as a variable, even one that is commented out. A line that is no entry is hidden.
+
+    A value that this leaves as it is, is hidden all the same unless it passes `is_shown` or is a reference.
+    """
+
+    def mask_one(name: str, value: str) -> str:
+        masked = _mask_assigned(name, value)
+        is_masked_whole = re.fullmatch(rf"""["']?(?:{MARK}|{REFERENCE})["']?""", masked)
+        return masked if is_masked_whole or is_shown(masked) else hide_lines(value)
 
     def mask_entry(entry: re.Match[str]) -> str:
         # The last line of a value in base 64 looks like a name with nothing assigned.
         if entry["other"] is None and (entry["value"].strip("=") or re.fullmatch(_USUAL_NAME, entry["name"])):
-            return with_value(entry, _mask_assigned(entry["name"], entry["value"]))
+            return with_value(entry, mask_one(entry["name"], entry["value"]))
         return mask_text(entry[0]) if entry[0].lstrip().startswith("#") else hide_lines(entry[0])
 
     return mask_text(re.sub(_DOTENV_ENTRY, mask_entry, text))

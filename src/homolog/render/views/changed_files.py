@@ -1,0 +1,132 @@
+"""Changed files as entries of a report: a moved folder is one entry, and so are a new skill's forty files."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from homolog.model.files import FileChange, Mode
+from homolog.model.inventory import Inventory
+from homolog.render.blocks import Entry, Phrase, Text, code, count, some
+from homolog.render.views.changes import grouped
+
+Link = Callable[[FileChange], str]  # Gives the address of a file, or nothing.
+
+_MOST_NAMES = 4
+_HOST_AND_KIND = 2  # The depth of a folder such as `.claude/notes`.
+_INFO = Text("info", "quiet")
+
+
+def tally(files: Sequence[FileChange]) -> str:
+    """Say "5 files: 3 added, 2 edited"."""
+    fates = Counter(map(_fate, files))
+    if len(fates) == 1:
+        return f"{count(len(files), 'file')} {_fate(files[0])}"
+    return f"{len(files):,} files: " + ", ".join(f"{number:,} {fate}" for fate, number in fates.most_common())
+
+
+def move_entries(files: Iterable[FileChange], link: Link) -> list[Entry]:
+    """Give one entry to all the files that went from one folder to another."""
+    moved = [file for file in files if file.renamed_from]
+    entries = []
+    for together in grouped(moved, _differing_starts):
+        first = together[0]
+        if len(together) == 1:
+            sentence = Phrase(code(first.renamed_from or ""), " moved to ", code(first.path, link(first)))
+            if is_edited(first):
+                sentence = Phrase(sentence, ", and was edited")
+        else:
+            old = _common_folder(file.renamed_from or "" for file in together)
+            new = _common_folder(file.path for file in together)
+            facts = count(len(together), "file")
+            if edited := [
+                code(file.path.removeprefix(new), link(file)) for file in together if is_edited(file)
+            ]:
+                facts = Phrase(facts, "; edited: ", some(edited, _MOST_NAMES))
+            sentence = Phrase(code(old or "./"), " moved to ", code(new or "./"), " (", facts, ")")
+        entries.append(Entry(_INFO, sentence))
+    return entries
+
+
+def file_entries(
+    files: Iterable[FileChange], messages: Mapping[str, str], skill_folders: set[str], link: Link
+) -> list[Entry]:
+    """Give one entry to the files that fared alike in one skill, or in one folder of a host.
+
+    A file that is alone keeps its own message, if `messages` has one for its path.
+    """
+    entries = []
+    for together in grouped(files, lambda file: (_fate(file), _home(file.path, skill_folders))):
+        first = together[0]
+        if len(together) > 1:
+            entries.append(Entry(_INFO, _folder_sentence(together, link)))
+            continue
+        message = messages.get(first.path, f"{first.path} was {_fate(first)}")
+        before, name, after = message.partition(first.path)
+        entries.append(Entry(_INFO, Phrase(before, code(name, link(first)), after)))
+    return entries
+
+
+def skill_folders_of(*inventories: Inventory | None) -> set[str]:
+    skills = [skill for inventory in inventories if inventory for skill in inventory.skills]
+    return {posixpath.dirname(skill.path) for skill in skills} - {""}
+
+
+def skill_folder_of(path: str, skill_folders: set[str]) -> str | None:
+    folder = posixpath.dirname(path)
+    while folder.strip("/") and folder not in skill_folders:
+        folder = posixpath.dirname(folder)
+    return folder if folder in skill_folders else None
+
+
+def among_them_scripts(files: Sequence[FileChange], noun: str = "file") -> str:
+    """Say "40 files, 3 scripts among them"."""
+    scripts = sum(change.file.code is not None for change in files)
+    if scripts == len(files):
+        return count(scripts, "script")
+    return count(len(files), noun) + (f", {count(scripts, 'script')} among them" if scripts else "")
+
+
+def _folder_sentence(together: Sequence[FileChange], link: Link) -> Phrase:
+    first = together[0]
+    folder = _common_folder(file.path for file in together)
+    names = (code(file.path.removeprefix(folder), link(file)) for file in together)
+    opening = f"{_fate(first).capitalize()} in "
+    return Phrase(
+        opening, code(folder or "./"), f", {among_them_scripts(together)}: ", some(names, _MOST_NAMES)
+    )
+
+
+def _fate(file: FileChange) -> str:
+    was, now = file.before, file.after
+    if not (was and now):
+        return file.status
+    if file.renamed_from:
+        return "moved"
+    if was.digest != now.digest:
+        return "edited"
+    return "made executable" if now.mode is Mode.EXECUTABLE else "given another mode"
+
+
+def is_edited(file: FileChange) -> bool:
+    was, now = file.before, file.after
+    return bool(was and now and (was.digest, was.mode) != (now.digest, now.mode))
+
+
+def _home(path: str, skill_folders: set[str]) -> str:
+    return skill_folder_of(path, skill_folders) or "/".join(path.split("/")[:-1][:_HOST_AND_KIND])
+
+
+def _differing_starts(file: FileChange) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Return the old path and the new, without the names at their ends that they share."""
+    old = (file.renamed_from or "").split("/")
+    new = file.path.split("/")
+    while old and new and old[-1] == new[-1]:
+        old.pop()
+        new.pop()
+    return tuple(old), tuple(new)
+
+
+def _common_folder(paths: Iterable[str]) -> str:
+    """Return the deepest folder that holds them all, with its final slash; or nothing."""
+    shared = posixpath.commonprefix(list(paths))
+    return shared[: shared.rfind("/") + 1]
