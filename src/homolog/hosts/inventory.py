@@ -107,12 +107,8 @@ def _inventory(reading: Reading, belongings: Belongings) -> Inventory:
 
 
 def _with_files(items: list[Item], texts: dict[str, PromptText], belongings: Belongings) -> Iterator[Item]:
-    skills = (item for item in items if isinstance(item, Prompt) and item.kind == "skill")
-    skill_folders = {skill.path.rpartition("/")[0] for skill in skills}
     for item in items:
-        if isinstance(item, Prompt) and (
-            files := belongings.files_of(item, texts[item.digest], skill_folders)
-        ):
+        if isinstance(item, Prompt) and (files := belongings.files_of(item, texts[item.digest])):
             item = item._replace(files=files)
         yield item
 

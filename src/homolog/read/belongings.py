@@ -1,24 +1,28 @@
 """Every file that counts, beyond those that a host reads: whose it is, and enough to tell whether it changed."""
 
 import posixpath
-from collections import deque
-from collections.abc import Collection, Iterable, Iterator
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
 from homolog.model import limits
 from homolog.model.errors import LimitError
 from homolog.model.files import File, Use
 from homolog.model.inventory import Flaw
-from homolog.model.items import Prompt
+from homolog.model.items import Item, Prompt
 from homolog.model.skipped import Cause
 from homolog.read.contents import Contents, contents_of, describe
 from homolog.read.file import Harvest, HostFile
+from homolog.read.named import named_files
 from homolog.read.reading import Reading
 from homolog.read.scripts import loaded_by, locate
 from homolog.read.text import PromptText
 from homolog.semantics.code import Language
 from homolog.semantics.file_kinds import is_example, is_inert
-from homolog.trees.names import is_foreign, is_project
-from homolog.trees.tree import FILE, FOLDER, LINK, SUBMODULE, BlockedError, join
+from homolog.trees.contained import contained_in
+from homolog.trees.names import is_project
+from homolog.trees.tree import FOLDER, BlockedError, join
 
 # A skill or a plugin may be a whole project's root. Then only these of its folders are the agent's.
 _SKILL_FOLDERS = ("scripts", "references", "assets")
@@ -28,6 +32,17 @@ _MOST_SIGNS = 100  # Looking for more words than this in a script is slower than
 _USES = list(Use)
 
 
+class _Holding(NamedTuple):
+    """The files of a skill, a plugin or a host's folder."""
+
+    ordinary: frozenset[str] = frozenset()
+    examples: frozenset[str] = frozenset()
+    blocked: dict[str, BlockedError] = {}
+
+
+_NOTHING = _Holding()
+
+
 class Belongings:
     def __init__(self, reading: Reading) -> None:
         self.harvest = Harvest()  # For what could not be followed or read.
@@ -35,7 +50,7 @@ class Belongings:
         self._tree = reading.tree
         self._uses: dict[str, Use] = dict.fromkeys(reading.definitions, Use.DEFINITION)
         self._plugins = sorted({folder for harvest in reading.harvests for folder in harvest.plugins})
-        self._walked: dict[str, list[str]] = {}
+        self._skills_inside = _skills_inside(item for each in reading.harvests for item in each.items)
         for harvest in reading.harvests:
             for path, use in harvest.claims:
                 self._claim([path], use)
@@ -45,49 +60,38 @@ class Belongings:
         for folder in folders:
             parent, name = posixpath.split(folder)
             real = self._tree.find("", parent)
-            if real and real.kind is FOLDER and name in self._tree.outline(real.path):
-                is_excluded = folder in self._reading.excluded
-                paths = [] if is_excluded else self._wanted(self._entry(real.path, name, set()))
-                self._claim(paths, Use.LOOSE)
+            if real and real.kind is FOLDER and folder not in self._reading.excluded:
+                contained = self._holding(real.path, (name,))
+                self._claim(contained.ordinary | contained.examples, Use.LOOSE)
 
     def add_plugins(self) -> None:
         for folder in self._plugins:
             is_whole = bool(folder) and not is_project(self._tree.outline(folder))
-            paths = self._wanted(self._under(folder) if is_whole else self._some(folder, _PLUGIN_FOLDERS))
-            examples = _examples(paths, folder)
-            self._claim(examples, Use.EXAMPLE)
-            self._claim(set(paths) - examples, Use.SUPPORTING)
+            contained = self._holding(folder, None if is_whole else _PLUGIN_FOLDERS)
+            self._claim(contained.examples, Use.EXAMPLE)
+            self._claim(contained.ordinary, Use.SUPPORTING)
 
-    def files_of(self, prompt: Prompt, text: PromptText, skill_folders: Collection[str]) -> tuple[str, ...]:
+    def files_of(self, prompt: Prompt, text: PromptText) -> tuple[str, ...]:
         """List a prompt's other files: a skill's folder, the scripts that it names, and what those load."""
-        own = set(self._skill_files(prompt, skill_folders)) if prompt.kind == "skill" else set()
-        if not (own or text.named_scripts):
+        own = self._skill_files(prompt) if prompt.kind == "skill" else _NOTHING
+        if not (own.ordinary or own.examples or text.named_scripts):
             return ()
         file = HostFile(self.harvest, self._reading.surroundings, prompt.host, prompt.scope, prompt.path)
-        examples = _examples(own, posixpath.dirname(prompt.path))
-        paths = (own - examples) | set(self._named_scripts(file, prompt, text, examples))
-        paths |= self._loaded(file, paths, own, examples)
-        self._claim(examples, Use.EXAMPLE)
+        paths = own.ordinary.union(self._named_scripts(file, prompt, text, own.examples))
+        paths |= self._loaded(file, paths, own)
+        self._claim(own.examples, Use.EXAMPLE)
         self._claim(paths, Use.SUPPORTING)
-        return tuple(sorted((paths | own) - {prompt.path}))
+        return tuple(sorted((paths | own.examples) - {prompt.path}))
 
     def files(self) -> tuple[File, ...]:
-        self._claim(self._wanted(self._tree.links), Use.LOOSE)
-        described = (self._describe(path, use) for path, use in sorted(self._uses.items()))
-        files = tuple(file for file in described if file)
-        for file in files:
-            if file.code and file.use is Use.SUPPORTING:
-                contents = contents_of(self._tree, file.path, self._tree.blob(file.path))
-                self.harvest.flaws += _script_flaws(file.path, contents)
-        return files
-
-    def _wanted(self, paths: Iterable[str]) -> list[str]:
-        return [path for path in paths if path not in self._reading.excluded]
+        self._claim([link for link in self._tree.links if link not in self._reading.excluded], Use.LOOSE)
+        described = (self._describe(path, self._uses[path]) for path in sorted(self._uses))
+        return tuple(file for file in described if file)
 
     def _claim(self, paths: Iterable[str], use: Use) -> None:
-        rank = _USES.index(use)
+        weaker = (None, *_USES[_USES.index(use) + 1 :])
         for path in paths:
-            if path not in self._uses or _USES.index(self._uses[path]) > rank:
+            if self._uses.get(path) in weaker:
                 self._uses[path] = use
         if len(self._uses) > limits.BELONGING_FILES:
             raise LimitError(
@@ -95,22 +99,38 @@ class Belongings:
                 "skills, plugins and hosts' folders"
             )
 
-    def _skill_files(self, skill: Prompt, skill_folders: Collection[str]) -> list[str]:
-        folder = posixpath.dirname(skill.path)
-        names = self._tree.outline(folder)
-        if len(names) == 1:
-            return []
-        is_root = folder == skill.scope
-        if is_root and (is_project(names) or folder in self._plugins):
-            paths = self._some(folder, _SKILL_FOLDERS)
-        elif is_root:
-            paths = self._some(folder, [name for name in names if not name.startswith(".")])
-        else:
-            paths = self._under(folder)
-        return [path for path in self._wanted(paths) if _nearest(path, skill_folders, folder) == folder]
+    def _skill_files(self, skill: Prompt) -> _Holding:
+        folder = skill.path.rpartition("/")[0]
+        entries = self._tree.outline(folder)
+        if len(entries) == 1:
+            return _NOTHING
+        names: tuple[str, ...] | None = None
+        if folder == skill.scope and (is_project(entries) or folder in self._plugins):
+            names = _SKILL_FOLDERS
+        elif folder == skill.scope:
+            names = tuple(name for name in entries if not name.startswith("."))
+        return self._holding(folder, names, others=self._skills_inside.get(folder, ()))
+
+    def _holding(self, folder: str, names: tuple[str, ...] | None, others: Iterable[str] = ()) -> _Holding:
+        """List the files under a real folder or under some of its names, less those in the folders of `others`."""
+        excluded = self._reading.excluded
+        theirs = tuple(join(other, "") for other in others)
+        start = join(folder, "")
+
+        def sort_out() -> _Holding:
+            paths, blocked = contained_in(self._tree, folder, names)
+            ours = frozenset(path for path in paths if not path.startswith(theirs) and path not in excluded)
+            inside = [path for path in ours if path.startswith(start)]
+            examples = frozenset(path for path in inside if is_example(path.removeprefix(start)))
+            return _Holding(ours - examples, examples, blocked)
+
+        holding = self._tree.remember((_Holding, folder, names, theirs, excluded.patterns), sort_out)
+        for path, error in holding.blocked.items():
+            self._skip(path, error.cause, error.reason)
+        return holding
 
     def _named_scripts(
-        self, file: HostFile, prompt: Prompt, text: PromptText, examples: set[str]
+        self, file: HostFile, prompt: Prompt, text: PromptText, examples: frozenset[str]
     ) -> Iterator[str]:
         """A script among a host's or a plugin's files belongs to any prompt that names it.
 
@@ -126,85 +146,49 @@ class Belongings:
                 if belongs:
                     yield path
 
-    def _loaded(self, file: HostFile, scripts: set[str], own: set[str], examples: set[str]) -> set[str]:
+    def _loaded(self, file: HostFile, scripts: frozenset[str], own: _Holding) -> set[str]:
         """Find the further files that some scripts load, and that those load in turn."""
-        example_names = {
-            posixpath.basename(path).partition(".")[0] for path in examples if not is_inert(path)
-        }
-        found: set[str] = set()
+        known = set(scripts)
         elsewhere = 0
         waiting = deque(sorted(scripts))
         while waiting:
-            script = waiting.popleft()
-            for path in self._loads(file, script, script in own, example_names):
-                if path not in scripts and path not in found:
-                    found.add(path)
+            for path in self._loads(file, waiting.popleft(), own, known):
+                if path not in known:
+                    known.add(path)
                     waiting.append(path)
-                    elsewhere += path not in own
+                    elsewhere += path not in own.examples
             if elsewhere > _MOST_LOADED:
                 reason = f"has scripts that lead to more than the {_MOST_LOADED} files that are followed"
                 file.skip_other(file.path, Cause.UNFOLLOWED, reason)
                 break
-        return found
+        return known - scripts
 
-    def _loads(self, file: HostFile, path: str, is_own: bool, example_names: set[str]) -> list[str]:
-        """List what a script loads. The project's own programs are not followed into the rest of its code."""
+    def _loads(self, file: HostFile, path: str, own: _Holding, known: set[str]) -> list[str]:
+        """List what a script loads, unless it can only load files that are known already."""
         described = self._describe(path, Use.SUPPORTING)
         if described is None or described.code is None:
             return []
-        contents = contents_of(self._tree, path, self._tree.blob(path))
-        is_shell = contents.analysis.language is Language.SHELL
-        if is_own:
-            # A skill's own files count already, so only a way out, or to an example, is worth the search.
-            ways_out = ("..", "source ", ". ", ".sh") if is_shell else ("../",)
-            signs = (*ways_out, *example_names) if len(example_names) <= _MOST_SIGNS else ("",)
-            is_worth_it = any(sign in contents.text for sign in signs)
-        else:
-            is_worth_it = is_shell or path in self._uses
-        return loaded_by(file, path, contents) if is_worth_it else []
+        tree = self._tree
+        is_own = path in own.ordinary or path in own.examples
 
-    def _some(self, folder: str, names: Iterable[str]) -> list[str]:
-        entries = self._tree.outline(folder)
-        return [path for name in names if name in entries for path in self._entry(folder, name, {folder})]
+        def guess() -> set[str]:
+            contents = contents_of(tree, path, tree.blob(path))
+            is_shell = contents.analysis.language is Language.SHELL
+            if is_own and not _may_leave(contents.text, is_shell, own.examples):
+                return set()
+            # The project's own programs are not followed into the rest of its code.
+            if not (is_own or is_shell or path in self._uses):
+                return set()
+            return named_files(tree, [posixpath.dirname(path), file.scope], contents.text, is_shell=is_shell)
 
-    def _under(self, folder: str, around: set[str] | None = None) -> list[str]:
-        """List the files, links and submodules under a real folder, and those that its links lead to."""
-        if folder not in self._walked:
-            around = {folder, *(around or ())}
-            try:
-                names = list(self._tree.entries(folder))
-            except BlockedError as error:
-                self._skip(folder, error.cause, error.reason)
-                names = []
-            found = (path for name in names for path in self._entry(folder, name, around))
-            self._walked[folder] = list(dict.fromkeys(found))
-        return self._walked[folder]
-
-    def _entry(self, folder: str, name: str, around: set[str]) -> list[str]:
-        """`around` holds the folders that led here, which a link must not lead back into."""
-        path = join(folder, name)
-        kind = self._tree.entries(folder)[name]
-        if name == ".git":
+        key = (named_files, path, file.scope, own.examples if is_own else path in self._uses)
+        if tree.remember(key, guess) <= known:
             return []
-        if kind in (FILE, SUBMODULE):
-            return [path]
-        if kind is FOLDER and path not in around:
-            return (
-                self._under(path, around) if not is_foreign(folder, name) or self._tree.counts(path) else []
-            )
-        if kind is not LINK:
-            return []
-        target = self._tree.find(folder, name)
-        if target and target.kind in (FILE, SUBMODULE):
-            return [path, target.path]
-        leads_back = target is None or target.path in around or path.startswith(join(target.path, ""))
-        if target and target.kind is FOLDER and not leads_back and len(around) < limits.NESTING:
-            return [path, *self._under(target.path, around)]
-        return [path]
+        return loaded_by(file, path, contents_of(tree, path, tree.blob(path)))
 
     def _describe(self, path: str, use: Use) -> File | None:
         try:
-            return describe(self._tree, path, use)
+            return self._tree.remember((describe, path, use), lambda: describe(self._tree, path, use))
         except BlockedError as error:
             self._skip(path, error.cause, error.reason)
             return None
@@ -220,16 +204,27 @@ def _script_flaws(path: str, contents: Contents) -> Iterator[Flaw]:
         yield Flaw("script-runs-download", path, effect.line, posixpath.basename(path), effect.subject)
 
 
-def _examples(paths: Iterable[str], folder: str) -> set[str]:
-    start = join(folder, "")
-    return {path for path in paths if path.startswith(start) and is_example(path.removeprefix(start))}
+def _may_leave(script: str, is_shell: bool, examples: frozenset[str]) -> bool:
+    """A skill's own files count already, so only a way out, or to an example, is worth the search."""
+    ways_out = ("..", "source ", ". ", ".sh") if is_shell else ("../",)
+    names = _example_names(examples)
+    return len(names) > _MOST_SIGNS or any(sign in script for sign in (*ways_out, *names))
 
 
-def _nearest(path: str, skill_folders: Collection[str], otherwise: str) -> str:
-    """Return the folder of the skill that a file lies in. One skill may lie inside another's folder."""
-    if not path.startswith(join(otherwise, "")):
-        return otherwise  # A link led there.
-    folder = posixpath.dirname(path)
-    while folder != otherwise and folder not in skill_folders:
-        folder = posixpath.dirname(folder)
-    return folder
+@lru_cache(maxsize=1)
+def _example_names(examples: frozenset[str]) -> set[str]:
+    return {posixpath.basename(path).partition(".")[0] for path in examples if not is_inert(path)}
+
+
+def _skills_inside(items: Iterable[Item]) -> dict[str, list[str]]:
+    """Give for each folder the folders of the skills under it. One skill may lie inside another's folder."""
+    skills = (item for item in items if isinstance(item, Prompt) and item.kind == "skill")
+    folders = {skill.path.rpartition("/")[0] for skill in skills}
+    inside = defaultdict(list)
+    for folder in sorted(folders):
+        above = folder
+        while above:
+            above = above.rpartition("/")[0]
+            if above in folders:
+                inside[above].append(folder)
+    return inside

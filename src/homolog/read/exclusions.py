@@ -11,10 +11,11 @@ class Exclusions:
     """
 
     def __init__(self, patterns: Iterable[str] = ()) -> None:
-        self._patterns = [[step for step in each.split("/") if step not in ("", ".")] for each in patterns]
+        self.patterns = tuple(patterns)
+        self._steps = [[step for step in each.split("/") if step not in ("", ".")] for each in self.patterns]
 
     def __contains__(self, path: str) -> bool:
-        return any(_takes(steps, path.split("/")) for steps in self._patterns)
+        return bool(self._steps) and any(_takes(steps, path.split("/")) for steps in self._steps)
 
 
 def _takes(steps: list[str], names: list[str]) -> bool:

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from homolog.model.errors import UnreadableFileError
 from homolog.model.files import Use
@@ -67,7 +67,7 @@ class Harvest:
         self.plugins: list[str] = []  # The folders that it shows to be plugins.
         self.facts: dict[str, str] = {}  # Fields of `Repository`.
         self.size = 0  # The file's bytes.
-        self.is_of_harness = True  # False if the file turns out to be something else.
+        self.is_of_harness = True  # False if the file cannot be reached, or turns out to be something else.
         # Unless the reader looked beyond the file, the same bytes in the same place give the same harvest.
         self.looked_around = False
 
@@ -77,7 +77,6 @@ class Surroundings(NamedTuple):
 
     tree: Tree
     facts: dict[str, str]  # Those gathered so far.
-    loads: dict[tuple[str, str], Any]  # What `read.scripts` has looked up in this tree.
 
 
 class HostFile(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
+from functools import partial
 
 from homolog.model import limits
 from homolog.model.errors import LimitError, UnreadableFileError
@@ -24,7 +25,7 @@ class Reading:
     def __init__(self, tree: Tree, *, lenient: bool = False, exclude: Iterable[str] = ()) -> None:
         self.tree = tree
         self.excluded = Exclusions(exclude)
-        self.surroundings = Surroundings(tree, {}, {})
+        self.surroundings = Surroundings(tree, {})
         self.harvests: list[Harvest] = []
         self.definitions: set[str] = set()  # The files that a host reads.
         self._lenient = lenient
@@ -54,7 +55,10 @@ class Reading:
         requests: list[Request] = []
         for match in matches:
             if self._is_first_visit(request, match):
-                harvest = self._harvest(request, match)
+                key = (Harvest, request, match, self._lenient, *self.surroundings.facts.items())
+                harvest = self.tree.remember(key, partial(self._harvest, request, match))
+                if harvest.is_of_harness:
+                    self.definitions.add(match.path)
                 self._gather(harvest)
                 requests += harvest.requests
         return requests
@@ -90,12 +94,13 @@ class Reading:
             except LimitError as error:
                 if not self._lenient:
                     raise LimitError(f"{match.path}: {error}") from None
-                self.definitions.add(match.path)
-                return self._nothing(request, match, Cause.TOO_LARGE, f"past a limit: {error}", blob.digest)
+                too_large = self._nothing(
+                    request, match, Cause.TOO_LARGE, f"past a limit: {error}", blob.digest
+                )
+                too_large.is_of_harness = True
+                return too_large
             if not harvest.looked_around:
                 memo.keep(key, harvest, harvest.size)
-        if harvest.is_of_harness:
-            self.definitions.add(match.path)
         return harvest
 
     def _run_reader(self, request: Request, match: Match, blob: str) -> Harvest:
@@ -134,6 +139,7 @@ class Reading:
     def _nothing(self, request: Request, match: Match, cause: Cause, reason: str, evidence: str) -> Harvest:
         file = self._file(request, match)
         file.skip_other(match.path, cause, reason, evidence)
+        file.harvest.is_of_harness = False
         return file.harvest
 
     def _check_size(self, files: int) -> None:

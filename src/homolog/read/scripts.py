@@ -6,7 +6,7 @@ They are found by their names and only ever read. The same folder goes by many n
 
 import posixpath
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from homolog.model import limits
 from homolog.model.effects import Power
@@ -39,7 +39,7 @@ def scripts_of(file: HostFile, command: str, folder: str = "") -> tuple[Script, 
     named = [named_by(text) for text in (command, *tasks.values())]
     entered = [*paths_in([folder]), *(name for each in named for name in each.folders)]
     paths = [path for each in named for path in each.paths if _may_be_run(path)]
-    scripts = _follow(file, list(locate(file, _likely_folders(file, entered), paths)))
+    scripts = _follow(file, locate(file, _likely_folders(file, entered), paths))
     for key, body in tasks.items():
         code = analyse_command(body)
         scripts.append(_script(key, digest(body), code))
@@ -65,32 +65,42 @@ def entry_files(file: HostFile, command: Sequence[str], folder: str) -> tuple[st
 
 def loaded_by(file: HostFile, path: str, contents: Contents) -> list[str]:
     """List the files that a script sources, imports or runs."""
-    key = (path, file.scope)
-    if key not in file.surroundings.loads:
-        found = locate(file, [posixpath.dirname(path), file.scope], contents.analysis.loads)
-        # Far from a program's own folder, what it names is more often the code that it checks than code that it runs.
-        is_shell = contents.analysis.language is Language.SHELL
-        top = path.partition("/")[0]
-        near = [
-            other for other in found if is_shell or other.endswith(".sh") or other.partition("/")[0] == top
-        ]
-        file.surroundings.loads[key] = near
-    loaded: list[str] = file.surroundings.loads[key]
-    return loaded
+    found = locate(file, [posixpath.dirname(path), file.scope], contents.analysis.loads)
+    # Far from a program's own folder, what it names is more often the code that it checks than code that it runs.
+    is_shell = contents.analysis.language is Language.SHELL
+    top = path.partition("/")[0]
+    return [other for other in found if is_shell or other.endswith(".sh") or other.partition("/")[0] == top]
 
 
-def locate(file: HostFile, folders: Sequence[str], paths: Iterable[str]) -> Iterator[str]:
-    """Yield the files that some paths name, each from the first folder that has it, and any submodule in the way."""
+def locate(file: HostFile, folders: Sequence[str], paths: Iterable[str]) -> list[str]:
+    """List the files that some paths name, each from the first folder that has it, and any submodule in the way."""
+    tree, folders, paths = file.tree, tuple(folders), tuple(paths)
+    found, bad_links = tree.remember((locate, folders, paths), lambda: _look_up(tree, folders, paths))
+    for link in bad_links:
+        reason = "a link that cannot be followed within the tree"
+        file.skip_other(link, Cause.LINK, reason, digest(tree.target(link)))
+    return found
+
+
+def _look_up(tree: Tree, folders: Sequence[str], paths: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Return the files that some paths name, and the links among them that cannot be followed."""
+    files = []
+    bad_links = []
     for path in dict.fromkeys(paths):
         for folder in dict.fromkeys(folders):
-            found = file.tree.find(folder, path)
+            found = tree.find(folder, path)
             if found is None:
-                _note_bad_link(file, folder, path)
+                bad_links += _link_at(tree, folder, path)
             elif found.kind in (FILE, SUBMODULE):
-                is_data = path.endswith(_DATA_ENDINGS)
-                if not is_data or any(name in found.path.lower() for name in _NAMES_OF_LISTS):
-                    yield found.path
+                if not path.endswith(_DATA_ENDINGS) or may_be_loaded(found.path):
+                    files.append(found.path)
                 break
+    return files, bad_links
+
+
+def may_be_loaded(path: str) -> bool:
+    """Whether a file that a script names is part of it: any code, but of data only its own lists."""
+    return not path.endswith(_DATA_ENDINGS) or any(name in path.lower() for name in _NAMES_OF_LISTS)
 
 
 def _may_be_run(path: str) -> bool:
@@ -105,15 +115,13 @@ def _likely_folders(file: HostFile, entered: Iterable[str]) -> list[str]:
     return [*folders, file.scope, "", posixpath.dirname(file.path), file.tree.top]
 
 
-def _note_bad_link(file: HostFile, folder: str, path: str) -> None:
-    tree = file.tree
+def _link_at(tree: Tree, folder: str, path: str) -> list[str]:
+    """List the link that a path ends at, if it ends at one."""
     parent_path, name = posixpath.split(path)
     parent = tree.find(folder, parent_path)
     if parent and parent.kind is not FILE and tree.outline(parent.path).get(name) is LINK:
-        link = join(parent.path, name)
-        file.skip_other(
-            link, Cause.LINK, "a link that cannot be followed within the tree", digest(tree.target(link))
-        )
+        return [join(parent.path, name)]
+    return []
 
 
 def _follow(file: HostFile, first: list[str]) -> list[Script]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from homolog.semantics.code.languages import BY_ENDING, Language
 
 _OTHER_ENDINGS = (".jq", ".json", ".yaml", ".yml", ".toml", ".txt", ".conf", ".list")
-_ENDINGS = (*BY_ENDING, *_OTHER_ENDINGS)
+NAMED_ENDINGS = (*BY_ENDING, *_OTHER_ENDINGS)
 _JAVASCRIPT_ENDINGS = (".js", ".cjs", ".mjs", ".ts", ".tsx", ".json", "/index.js", "/index.ts")
 _DEEPEST_MODULE = 8
 
@@ -26,10 +26,7 @@ _RUN_AS_MODULE = r"""["' ]-m["', ]++([A-Za-z_][\w.]*+)"""
 
 def loads_of(code: str, language: Language | None) -> tuple[str, ...]:
     """`code` has no comments. Each path is relative, to the script's folder or to the one that it runs in."""
-    found = [*_named_files(code), *_python_imports(code)]
-    for target in re.findall(_RELATIVE_IMPORT, code):
-        stem = re.sub(r"\.[cm]?js$", "", target)
-        found += [target, *(stem + ending for ending in _JAVASCRIPT_ENDINGS)]
+    found = [*_named_files(code), *_python_imports(code), *relative_imports(code)]
     for module in re.findall(_RUN_AS_MODULE, code):
         found += [*_module_files("", module.split(".")), module.replace(".", "/") + "/__main__.py"]
     if language is Language.SHELL:
@@ -38,13 +35,21 @@ def loads_of(code: str, language: Language | None) -> tuple[str, ...]:
     return tuple(dict.fromkeys(paths))
 
 
+def relative_imports(code: str) -> Iterator[str]:
+    """Yield each file that a relative import in JavaScript may stand for."""
+    for target in re.findall(_RELATIVE_IMPORT, code):
+        stem = re.sub(r"\.[cm]?js$", "", target)
+        yield target
+        yield from (stem + ending for ending in _JAVASCRIPT_ENDINGS)
+
+
 def _named_files(code: str) -> Iterator[str]:
     code = re.sub(_VARIABLE, " ", re.sub(_URL, " ", code)).replace("\\", "/")
     joined = re.sub(_PARTS_OF_A_PATH, "/", code)
     # Few pieces of a script have a dot, and splitting is several times quicker than matching.
     dotted = " ".join(dict.fromkeys([piece for piece in f"{code} {joined}".split() if "." in piece]))
     for word in (*re.findall(_BARE_PATH, dotted), *re.findall(_QUOTED_PATH, code)):
-        if word.endswith(_ENDINGS) and posixpath.splitext(word)[1]:
+        if word.endswith(NAMED_ENDINGS) and posixpath.splitext(word)[1]:
             yield word
 
 
