@@ -14,8 +14,11 @@ from homolog.trees.tree import FILE, FOLDER, Tree, join
 
 _ANYTHING = "/"  # No file has this path. It stands for files that the words cannot tell.
 _IMPLIED_NAMES = ("__init__.py", "__main__.py")
-# The first two words of a shell command, where a file with any ending is run or sourced.
-_COMMAND_START = r"(?:[\n;&|]|exec )[ \t]*+(?:(?:source|\.|bash|sh)[\s\\]++)?+[^\s;&|]++"
+# The word that a shell command runs or sources, which may be a file with any ending.
+_PROGRAM = r"""(?x)
+    (?: [\n;&|] | exec[ ] )
+    (?= [ \t]*+ (?:\\\n[ \t]*+)?+ (?: (?:source|\.|bash|sh) [\s\\]++ )?+ ( [^\s;&|]++ ) )
+"""
 # Python's parser undoes these two ways to disguise a name.
 _BETWEEN_STRINGS = r"""["'][\s\\]*+[rfu]?["']"""
 _ESCAPED_LETTER = r"\\(?:x[2-7]|u00[2-7]|U000000|N\{|0[4-7]\d|1[0-7]\d)"
@@ -31,7 +34,7 @@ def named_files(tree: Tree, folders: Iterable[str], script: str, *, is_shell: bo
     pieces = set(" ".join(words).replace(".", " ").split())
     file_names = _file_names(script, words, pieces)
     if is_shell:
-        file_names |= _words(" ".join(re.findall(_COMMAND_START, f"\n{script}")).replace('"', ""))
+        file_names |= _words(" ".join(re.findall(_PROGRAM, f"\n{script}")).replace('"', ""))
     names = words | pieces | file_names
 
     waiting = set(folders)

@@ -69,11 +69,15 @@ def _deleted(sides: Sides) -> Iterator[Change]:
     # Finding prohibitions takes a close reading, so the prompts that did not change are read only if one is missed.
     before = _with_reach_today(sides)
     after = [(_reach(prompt), prompt) for prompt in sides.after.prompts]
-    lost = _lost(_changed(before, after), _said(_changed(after, before)))
+    edited = _changed(after, before)
+    lost = _lost(_changed(before, after), _said(edited))
     if not lost:
         return
-    standing = _said(after)
-    earlier = _said([*before, *((_reach(prompt), prompt) for prompt in sides.before.prompts)])
+    # What an unchanged prompt says to another agent makes up for nothing.
+    concerned = {None, *(reach for reach, _ in lost), *(reach for reach, _ in edited)}
+    as_they_were = [*before, *((_reach(prompt), prompt) for prompt in sides.before.prompts)]
+    standing = _said((reach, prompt) for reach, prompt in after if reach in concerned)
+    earlier = _said((reach, prompt) for reach, prompt in as_they_were if reach in concerned)
     by_topic = _by_topic(standing, earlier)
     for (reach, text), prompt in lost.items():
         lowered = text.lower()
