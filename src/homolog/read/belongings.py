@@ -3,7 +3,7 @@
 import posixpath
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from homolog.model import limits
@@ -12,7 +12,7 @@ from homolog.model.files import File, Use
 from homolog.model.inventory import Flaw
 from homolog.model.items import Item, Prompt
 from homolog.model.skipped import Cause
-from homolog.read.contents import Contents, contents_of, describe
+from homolog.read.contents import contents_of, describe
 from homolog.read.file import Harvest, HostFile
 from homolog.read.named import named_files
 from homolog.read.reading import Reading
@@ -22,7 +22,7 @@ from homolog.semantics.code import Language
 from homolog.semantics.file_kinds import is_example, is_inert
 from homolog.trees.contained import contained_in
 from homolog.trees.names import is_project
-from homolog.trees.tree import FOLDER, BlockedError, join
+from homolog.trees.tree import FOLDER, BlockedError, Tree, join
 
 # A skill or a plugin may be a whole project's root. Then only these of its folders are the agent's.
 _SKILL_FOLDERS = ("scripts", "references", "assets")
@@ -86,7 +86,12 @@ class Belongings:
     def files(self) -> tuple[File, ...]:
         self._claim([link for link in self._tree.links if link not in self._reading.excluded], Use.LOOSE)
         described = (self._describe(path, self._uses[path]) for path in sorted(self._uses))
-        return tuple(file for file in described if file)
+        files = tuple(file for file in described if file)
+        for file in files:
+            if file.code and file.use is Use.SUPPORTING:
+                key = (_script_flaws, file.path)
+                self.harvest.flaws += self._tree.remember(key, partial(_script_flaws, self._tree, file.path))
+        return files
 
     def _claim(self, paths: Iterable[str], use: Use) -> None:
         weaker = (None, *_USES[_USES.index(use) + 1 :])
@@ -197,11 +202,14 @@ class Belongings:
         HostFile(self.harvest, self._reading.surroundings, "", "", path).skip_other(path, cause, reason)
 
 
-def _script_flaws(path: str, contents: Contents) -> Iterator[Flaw]:
-    for line, tag in contents.tokens:
-        yield Flaw("literal-secret", path, line, tag, "")
+def _script_flaws(tree: Tree, path: str) -> list[Flaw]:
+    contents = contents_of(tree, path, tree.blob(path))
+    flaws = [Flaw("literal-secret", path, line, tag, "") for line, tag in contents.tokens]
     for effect in contents.downloads_run:
-        yield Flaw("script-runs-download", path, effect.line, posixpath.basename(path), effect.subject)
+        flaws.append(
+            Flaw("script-runs-download", path, effect.line, posixpath.basename(path), effect.subject)
+        )
+    return flaws
 
 
 def _may_leave(script: str, is_shell: bool, examples: frozenset[str]) -> bool:
