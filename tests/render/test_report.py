@@ -88,7 +88,7 @@ def test_thirty_edited_prompts_are_one_entry(report):
 
     [entry] = entries(report(commands("."), commands(", with care.")))
 
-    assert re.fullmatch("30 prompts were edited: c0, .* and 22 more", entry)
+    assert re.fullmatch("30 commands were edited: c0, .* and 18 more", entry)
 
 
 def test_a_new_skills_forty_files_are_in_its_entry(report):
@@ -99,6 +99,30 @@ def test_a_moved_folder_is_one_entry(report):
     assert entries(report(skill("ship", 5), skill("release", 5))) == [
         ".claude/skills/ship/ moved to .claude/skills/release/ (6 files)"
     ]
+
+
+def test_many_files_renamed_in_one_folder_are_one_entry(report):
+    def notes(ending):
+        return {f".claude/notes/{name}.{ending}": f"About {name}." for name in "abcd"}
+
+    assert entries(report(notes("txt"), notes("md"))) == [
+        "4 files in .claude/notes/ were renamed, such as a.txt to a.md"
+    ]
+
+
+def test_a_small_edit_of_a_hooks_script_is_shown_in_its_entry(report):
+    def hook(status):
+        return stop_hook("sh .claude/stop.sh") | {".claude/stop.sh": f"date\n  sleep {status}\n"}
+
+    assert "line 2: sleep [-1-]{+9+}" in entries(report(hook(1), hook(9), "--diff"))[0]
+
+
+@pytest.mark.parametrize("number", [1, 3])
+def test_new_examples_that_cannot_be_read_are_not_passed_over_in_silence(report, number):
+    broken = {f".claude/skills/ship/examples/{n}.py": f"def ({n}:" for n in range(number)}
+    assert re.search(
+        "not known|could not be read", " ".join(entries(report(skill("ship"), skill("ship") | broken)))
+    )
 
 
 def test_a_long_command_shows_the_parts_that_differ(report):

@@ -25,6 +25,7 @@ VERDICT_TONES: dict[str, Tone] = {
     "moderate-drift": "warn",
     "major-drift": "bad",
 }
+BETWEEN_FACTS = "  "  # As between a place and an id. A long phrase is broken there if it can be.
 # What stands around changed words where there is no colour, as in `git diff --word-diff`.
 WORD_MARKS = {"removed": ("[-", "-]"), "added": ("{+", "+}")}
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from homolog.render.blocks import (
+    BETWEEN_FACTS,
     Bars,
     Block,
     Diff,
@@ -33,6 +34,7 @@ _LINKED_WORD = r"""(?x)
 # A backtick would end the span, and a careless renderer might act on a tag. The marks of masked values are none.
 _NOT_IN_CODE = r"`|<(?=[A-Za-z/!?])(?!(?:secret|hidden)[-\w]*>)"
 _WORD_TAGS = {"removed": "del", "added": "ins"}
+_DOT = Span(" · ")  # Two spaces would be drawn as one.
 _LONGEST_FENCE = 12
 
 
@@ -97,7 +99,8 @@ def draw_diff(diff: Diff, room: int | None = None) -> str:
 
 def escape(text: str, *, in_table: bool = False) -> str:
     drawn = ""
-    for span in _merged(spans_of(text)):
+    spans = [_DOT if span == Span(BETWEEN_FACTS) else span for span in spans_of(text)]
+    for span in _merged(spans):
         piece = _span(span, in_table)
         if drawn.endswith("`") and piece.startswith("`"):
             drawn += " "  # Two code spans that touched would be read as other ones.

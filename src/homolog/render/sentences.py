@@ -1,4 +1,4 @@
-"""A change's message for a reader: its names and commands set as code, and a long command shown by what differs.
+"""A change's message for a reader: its names and commands set as code, and what changed shown by what differs.
 
 A rule writes a plain sentence. Which of its words are code is known from the change's own subject and values.
 """
@@ -10,8 +10,8 @@ from typing import Any
 
 from homolog.compare.words import changed_words, kept_share, near_changes
 from homolog.model.change import Change
-from homolog.model.diff import Words
-from homolog.render.blocks import Phrase, code
+from homolog.model.diff import FileDiff, Words
+from homolog.render.blocks import Phrase, code, count
 from homolog.render.diffs import can_be_marked, marked, shortened
 from homolog.rules.wording import from_and_to, shown, spelled_out
 
@@ -22,10 +22,14 @@ _LEAST_KEPT = 0.5
 _MOST_VALUES = 40
 _MOST_RUNS = 60
 _CONTEXT = 40
+_MOST_GLIMPSED = 3
+_LONGEST_GLIMPSE = 200
 _PROMPT_KINDS = ("instructions", "agent", "skill", "command")
 _PATH_OR_ADDRESS = r"""(?x)
-    (?<!\S) [\w.~$:@{}-]* / [^\s,;()]* [\w*/}] (?= [,;:.)]? (?:\s|$) )
+    (?<!\S) (?P<name> [\w.~$:@{}-]* / [^\s,;()]* [\w*/}] ) (?= [,;:.)]? (?:\s|$) )
 """
+_OWNER = r"of the (?:agent|skill|command|server) (?P<name>\S+)"
+_EVENT = r"which the (?P<name>\w+) hook"
 
 
 def sentence_of(change: Change) -> tuple[Phrase, list[Phrase]]:
@@ -42,6 +46,25 @@ def sentence_of(change: Change) -> tuple[Phrase, list[Phrase]]:
     return with_code(shortened(message, _LONGEST_MESSAGE), _terms(change)), details
 
 
+def glimpse_of(diff: FileDiff) -> list[str]:
+    """Show a file's changed lines if they are very few, and else count them."""
+    lines = [line for hunk in diff.hunks for line in hunk.lines if not line.is_context]
+    if len(lines) > _MOST_GLIMPSED:
+        return [f"{count(diff.added, 'line')} added and {diff.removed:,} removed; see its diff below"]
+    glimpse: list[str] = []
+    for line in lines:
+        where = f"line {line.after or line.before}"
+        if line.is_edited and can_be_marked(line.old_text + line.new_text) and len(line.words) <= _MOST_RUNS:
+            first, *rest = line.words
+            unindented = Words(first.fate, first.text.lstrip()) if first.fate == "same" else first
+            glimpse.append(Phrase(where, ": ", _marked_code(_near_changes([unindented, *rest]))))
+            continue
+        for verb, text in (("removed", line.old_text), ("added", line.new_text)):
+            if text.strip():
+                glimpse.append(Phrase(where, f", {verb}: ", code(shortened(text.strip(), _LONGEST_GLIMPSE))))
+    return glimpse
+
+
 def name_of(change: Change) -> str:
     """Name what a change is about. A prompt's subject starts with its kind, which is left off."""
     kind, colon, name = change.subject.name.partition(":")
@@ -51,7 +74,7 @@ def name_of(change: Change) -> str:
 
 
 def with_code(text: str, terms: Iterable[str]) -> Phrase:
-    """Set each term as code where it first stands as a whole, the longest first; and then every path."""
+    """Set each term as code where it first stands as a whole, the longest first; and then paths and owners."""
     is_taken = [False] * len(text)
     found = []
 
@@ -66,8 +89,9 @@ def with_code(text: str, terms: Iterable[str]) -> Phrase:
         start = text.find(term)
         while start >= 0 and not take(start, start + len(term)):
             start = text.find(term, start + 1)
-    for path in re.finditer(_PATH_OR_ADDRESS, text):
-        take(*path.span())
+    for pattern in (_PATH_OR_ADDRESS, _OWNER, _EVENT):
+        for name in re.finditer(pattern, text):
+            take(*name.span("name"))
 
     parts = []
     position = 0
@@ -95,6 +119,10 @@ def _terms(change: Change) -> Iterator[str]:
         yield shown(value)
         if isinstance(value, str) and value.startswith(("allow ", "ask ", "deny ")):
             yield shown(value.partition(" ")[2])
+        if change.rule == "script-gained-effect" and isinstance(value, str):
+            subject_of_effect = value.partition(" ")[2]
+            if not subject_of_effect.startswith(("a ", "an ", "any ")):  # These describe what has no name.
+                yield subject_of_effect
 
 
 def _values(holder: Any) -> Iterator[Any]:
@@ -119,12 +147,22 @@ def _changed_values(change: Change) -> Iterator[tuple[Any, Any]]:
 
 def _difference(old: str, new: str) -> list[Phrase]:
     words = changed_words(old, new)
-    near = [Words(fate, shortened(text, _LONGEST_COMMAND)) for fate, text in near_changes(words, _CONTEXT)]
+    near = _near_changes(words)
     if kept_share(words) >= _LEAST_KEPT and can_be_marked(old + new) and len(near) <= _MOST_RUNS:
-        return [Phrase(*(code(span.text) if span.style == "plain" else span for span in marked(near).spans))]
+        return [_marked_code(near)]
     was = "".join(text for fate, text in near if fate != "added")
     now = "".join(text for fate, text in near if fate != "removed")
     return [
         Phrase("was: ", code(shortened(was, _LONGEST_COMMAND))),
         Phrase("now: ", code(shortened(now, _LONGEST_COMMAND))),
     ]
+
+
+def _near_changes(words: Iterable[Words]) -> list[Words]:
+    return [
+        Words(fate, shortened(text, _LONGEST_COMMAND)) for fate, text in near_changes(list(words), _CONTEXT)
+    ]
+
+
+def _marked_code(words: Iterable[Words]) -> Phrase:
+    return Phrase(*(code(span.text) if span.style == "plain" else span for span in marked(words).spans))

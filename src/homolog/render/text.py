@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from homolog.render.blocks import (
+    BETWEEN_FACTS,
     Bars,
     Block,
     Diff,
@@ -58,7 +59,7 @@ class _Terminal:
             case Heading(text):
                 return [self._paint(visible(text), "strong")]
             case Text(text, tone):
-                return [self._paint(line, tone) for line in _wrap(text, self._width)]
+                return [self._paint(line, tone) for line in _wrap_between_facts(text, self._width)]
             case Bars(rows):
                 cells = [
                     (label, f"{bar(value)} {value:.4f}", Text(note, "quiet")) for label, value, note in rows
@@ -104,7 +105,7 @@ class _Terminal:
 
     def _note(self, note: str, room: int) -> list[str]:
         if not (isinstance(note, Phrase) and any(span.style in ("removed", "added") for span in note.spans)):
-            return [self._paint(line, "quiet") for line in _wrap(note, room)]
+            return [self._paint(line, "quiet") for line in _wrap_between_facts(note, room)]
         # Colour's escapes take no room, so such a line is left for the terminal to wrap.
         return [self._changed_words(note)] if self._colour else _wrap(note, room)
 
@@ -157,6 +158,18 @@ def _wrap(text: str, width: int) -> list[str]:
     text = re.sub(_SHORT_RULE, lambda rule: rule[0].replace(" ", _UNBREAKABLE_SPACE), text)
     lines = wrap(text, max(width, _NARROWEST), break_long_words=False, break_on_hyphens=False)
     return [line.replace(_UNBREAKABLE_SPACE, " ") for line in lines] or [""]
+
+
+def _wrap_between_facts(note: str, width: int) -> list[str]:
+    if len(note) <= width or not isinstance(note, Phrase):
+        return _wrap(note, width)
+    lines: list[str] = []
+    for fact in visible(note).split(BETWEEN_FACTS):
+        if lines and len(lines[-1] + BETWEEN_FACTS + fact) <= width:
+            lines[-1] += BETWEEN_FACTS + fact
+        else:
+            lines += _wrap(fact, width)
+    return lines
 
 
 def _defuse(line: str) -> str:

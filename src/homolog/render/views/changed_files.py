@@ -4,14 +4,16 @@ import posixpath
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from homolog.model.files import FileChange, Mode
+from homolog.model.files import Code, FileChange, Mode
 from homolog.model.inventory import Inventory
 from homolog.render.blocks import Entry, Phrase, Text, code, count, some
 from homolog.render.views.changes import grouped
+from homolog.rules.wording import effects_in_words
 
 Link = Callable[[FileChange], str]  # Gives the address of a file, or nothing.
 
 _MOST_NAMES = 4
+_FEWEST_FOLDED = 3
 _HOST_AND_KIND = 2  # The depth of a folder such as `.claude/notes`.
 _INFO = Text("info", "quiet")
 
@@ -25,26 +27,42 @@ def tally(files: Sequence[FileChange]) -> str:
 
 
 def move_entries(files: Iterable[FileChange], link: Link) -> list[Entry]:
-    """Give one entry to all the files that went from one folder to another."""
-    moved = [file for file in files if file.renamed_from]
+    """Give one entry to the files that went from one folder to another, and one to many renamed in a folder."""
     entries = []
-    for together in grouped(moved, _differing_starts):
-        first = together[0]
+    alone = []
+    for together in grouped((file for file in files if file.renamed_from), _differing_starts):
         if len(together) == 1:
-            sentence = Phrase(code(first.renamed_from or ""), " moved to ", code(first.path, link(first)))
-            if is_edited(first):
-                sentence = Phrase(sentence, ", and was edited")
+            alone += together
+            continue
+        old = _common_folder(file.renamed_from or "" for file in together)
+        new = _common_folder(file.path for file in together)
+        facts = Phrase(count(len(together), "file"), _edited_among(together, new, link))
+        entries.append(Phrase(code(old or "./"), " moved to ", code(new or "./"), " (", facts, ")"))
+    for together in grouped(alone, lambda file: posixpath.dirname(file.path)):
+        if len(together) < _FEWEST_FOLDED:
+            entries += [_one_move(file, link) for file in together]
         else:
-            old = _common_folder(file.renamed_from or "" for file in together)
-            new = _common_folder(file.path for file in together)
-            facts = count(len(together), "file")
-            if edited := [
-                code(file.path.removeprefix(new), link(file)) for file in together if is_edited(file)
-            ]:
-                facts = Phrase(facts, "; edited: ", some(edited, _MOST_NAMES))
-            sentence = Phrase(code(old or "./"), " moved to ", code(new or "./"), " (", facts, ")")
-        entries.append(Entry(_INFO, sentence))
-    return entries
+            entries.append(_many_renames(together, link))
+    return [Entry(_INFO, sentence) for sentence in entries]
+
+
+def _one_move(file: FileChange, link: Link) -> Phrase:
+    sentence = Phrase(code(file.renamed_from or ""), " moved to ", code(file.path, link(file)))
+    return Phrase(sentence, ", and was edited") if is_edited(file) else sentence
+
+
+def _many_renames(together: Sequence[FileChange], link: Link) -> Phrase:
+    folder = _common_folder(file.path for file in together)
+    first = together[0]
+    old_name = code((first.renamed_from or "").removeprefix(folder))
+    example = Phrase(old_name, " to ", code(first.path.removeprefix(folder), link(first)))
+    opening = Phrase(f"{len(together):,} files in ", code(folder or "./"), " were renamed, such as ")
+    return Phrase(opening, example, _edited_among(together, folder, link))
+
+
+def _edited_among(moved: Iterable[FileChange], folder: str, link: Link) -> str:
+    edited = [code(file.path.removeprefix(folder), link(file)) for file in moved if is_edited(file)]
+    return Phrase("; edited: ", some(edited, _MOST_NAMES)) if edited else ""
 
 
 def file_entries(
@@ -61,6 +79,8 @@ def file_entries(
             entries.append(Entry(_INFO, _folder_sentence(together, link)))
             continue
         message = messages.get(first.path, f"{first.path} was {_fate(first)}")
+        if first.status == "added" and first.file.code:
+            message += _what_it_can_do(first.file.code)
         before, name, after = message.partition(first.path)
         entries.append(Entry(_INFO, Phrase(before, code(name, link(first)), after)))
     return entries
@@ -82,8 +102,21 @@ def among_them_scripts(files: Sequence[FileChange], noun: str = "file") -> str:
     """Say "40 files, 3 scripts among them"."""
     scripts = sum(change.file.code is not None for change in files)
     if scripts == len(files):
-        return count(scripts, "script")
-    return count(len(files), noun) + (f", {count(scripts, 'script')} among them" if scripts else "")
+        text = count(scripts, "script")
+    elif scripts:
+        text = f"{count(len(files), noun)}, {count(scripts, 'script')} among them"
+    else:
+        return count(len(files), noun)
+    unread = sum(bool(now and now.code and now.code.problem) for _, now in files)
+    return f"{text} ({unread:,} could not be read)" if unread else text
+
+
+def _what_it_can_do(script: Code) -> str:
+    if script.problem:
+        return f"; it {script.problem}, so what it can do is not known"
+    if script.effects:
+        return f"; it can {effects_in_words(list(script.effects))}"
+    return "; no effect was found in it"
 
 
 def _folder_sentence(together: Sequence[FileChange], link: Link) -> Phrase:

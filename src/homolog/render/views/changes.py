@@ -2,20 +2,31 @@
 
 import json
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
 from homolog.model.change import Change
 from homolog.model.items import place
 from homolog.model.severity import Severity
-from homolog.render.blocks import SEVERITY_TONES, Entries, Entry, Phrase, Text, code, joined, some
+from homolog.render.blocks import (
+    BETWEEN_FACTS,
+    SEVERITY_TONES,
+    Entries,
+    Entry,
+    Phrase,
+    Span,
+    Text,
+    code,
+    some,
+)
 from homolog.render.sentences import name_of, sentence_of
 from homolog.rules.wording import host_name, shown
 
 T = TypeVar("T")
-Link = Callable[[Change], str]  # Gives the address of a change's line, or nothing.
 
 _FEWEST_FOLDED = 3
-_MOST_NAMES = 8
+_MOST_NAMES = 12
+_ROOM_FOR_NAMES = 160  # Characters.
 _MOST_PLACES = 2
 _IN_FULL = 2  # How many of a kind are told in full, where their names alone would say too little.
 # Changes of these rules are understood from their subjects' names. Each phrase follows their number.
@@ -25,14 +36,18 @@ _KNOWN_BY_NAME = {
     "ask-removed": "things no longer always ask",
     "permission-narrowed": "rules changed so that less runs without asking",
     "setting-tightened": "settings are stricter",
-    "setting-changed": "settings with no known effect changed",
+    "setting-changed": "harmless settings changed",
     "server-narrowed": "MCP servers are gone or can do less",
     "tools-narrowed": "agents or skills have fewer tools",
-    "script-changed": "scripts that a host runs by itself changed",
-    "prompt-added": "prompts are new",
-    "prompt-edited": "prompts were edited",
-    "prompt-removed": "prompts are gone",
 }
+_FATES_OF_PROMPTS = {"prompt-added": "are new", "prompt-edited": "were edited", "prompt-removed": "are gone"}
+_PROMPTS = {
+    "instructions": "files of instructions",
+    "agent": "agents",
+    "skill": "skills",
+    "command": "commands",
+}
+_ABOUT_A_WHOLE_FILE = ("script-changed", "script-unread")  # Their line is the first, for want of a better.
 # Within one severity, what lifts a safeguard or runs by itself comes before what is only allowed or said.
 _FIRST = (
     *("gate-changed", "unreadable-file", "mode-loosened", "sandbox-loosened", "traffic-redirected"),
@@ -50,13 +65,24 @@ class Fold(NamedTuple):
     shows_ids: bool  # Whether each of them is in the entry by its id.
 
 
-def no_link(change: Change) -> str:
-    return ""
+class Context:
+    """What a report knows of a change beyond the change itself. This one knows nothing."""
+
+    def link(self, change: Change) -> str:
+        """Return the address of its line."""
+        return ""
+
+    def glimpse(self, change: Change) -> list[str]:
+        """Return a few lines that show it."""
+        return []
 
 
-def change_entries(changes: Iterable[Change], *, ids: bool = False, link: Link = no_link) -> Entries:
+NO_CONTEXT = Context()
+
+
+def change_entries(changes: Iterable[Change], *, ids: bool = False, context: Context = NO_CONTEXT) -> Entries:
     """Give each change an entry of its own."""
-    return Entries([_entry([change], ids, link) for change in changes])
+    return Entries([_entry([change], ids, context) for change in changes])
 
 
 def by_importance(changes: Iterable[Change]) -> list[Change]:
@@ -67,28 +93,31 @@ def by_importance(changes: Iterable[Change]) -> list[Change]:
     return sorted(sorted(changes, key=rank), key=lambda change: change.severity, reverse=True)
 
 
-def folded(changes: Iterable[Change], *, ids: bool, link: Link) -> list[Fold]:
+def folded(changes: Iterable[Change], *, ids: bool, context: Context) -> list[Fold]:
     """Fold the same change across hosts, and then many changes of one kind. The most important comes first."""
     folds = []
-    for kind in grouped(by_importance(changes), lambda c: (c.rule, c.severity, c.direction, c.reason)):
+    for kind in grouped(by_importance(changes), lambda c: (c.rule, c.severity, c.direction)):
         repeats = grouped(kind, _essence)
-        if kind[0].rule in _KNOWN_BY_NAME and len(repeats) >= _FEWEST_FOLDED:
-            folds.append(Fold(_by_names(kind, link), kind, shows_ids=False))
+        if len(repeats) >= _FEWEST_FOLDED and (phrase := _phrase_for_many(kind)):
+            entry = _by_names(kind, f"{len(repeats):,} {phrase}", context)
+            folds.append(Fold(entry, kind, shows_ids=False))
             continue
         in_full = repeats if len(repeats) <= _IN_FULL + 1 else repeats[:_IN_FULL]
-        folds += [Fold(_entry(same, ids, link), same, len(same) <= _MOST_PLACES) for same in in_full]
+        folds += [Fold(_entry(same, ids, context), same, len(same) <= _MOST_PLACES) for same in in_full]
         if rest := [change for same in repeats[len(in_full) :] for change in same]:
-            folds.append(Fold(_the_rest(rest, link), rest, shows_ids=False))
+            folds.append(Fold(_the_rest(rest, context), rest, shows_ids=False))
     return folds
 
 
-def id_entries(changes: Iterable[Change], link: Link) -> Entries:
+def id_entries(changes: Iterable[Change], context: Context) -> Entries:
     """List changes by their ids."""
     entries = []
     for change in changes:
         sentence, details = sentence_of(change)
-        if change.path and change.path not in sentence:
-            sentence = Phrase(sentence, " (", _place(change, link), ")")
+        if placed := _with_place(sentence, change, context):
+            sentence = placed
+        elif change.path:
+            sentence = Phrase(sentence, " (", _place(change, context), ")")
         entries.append(Entry(Text(change.id, "quiet"), sentence, details))
     return Entries(entries)
 
@@ -104,75 +133,104 @@ def _essence(change: Change) -> Hashable:
     """What is the same when one change is made for several hosts, or in several folders."""
     if not change.subject.host:
         return change.id
-    values = json.dumps([change.before, change.after], sort_keys=True)
-    is_prose = change.rule.startswith("prompt-")  # Each host's copy of a prompt has a header of its own.
-    return change.subject.name, change.subject.owner, "" if is_prose else values
+    if change.rule in _FATES_OF_PROMPTS:  # Each host's copy of a prompt may be worded a little differently.
+        return change.subject.name, change.subject.scope
+    return (
+        change.subject.name,
+        change.subject.owner,
+        json.dumps([change.before, change.after], sort_keys=True),
+    )
 
 
-def _entry(same: Sequence[Change], ids: bool, link: Link) -> Entry:
+def _phrase_for_many(kind: Sequence[Change]) -> str | None:
+    """Say what these changes are, if their subjects' names would then tell the rest."""
+    first = kind[0]
+    if first.rule in _FATES_OF_PROMPTS and first.severity is Severity.INFO:
+        nouns = {_PROMPTS.get(change.subject.name.partition(":")[0], "prompts") for change in kind}
+        return f"{nouns.pop() if len(nouns) == 1 else 'prompts'} {_FATES_OF_PROMPTS[first.rule]}"
+    if first.rule == "script-changed" and first.direction == "changed":
+        return "scripts that run unasked were changed, added or removed"
+    return _KNOWN_BY_NAME.get(first.rule)
+
+
+def _entry(same: Sequence[Change], ids: bool, context: Context) -> Entry:
     """Tell one change, which may have been made in several places."""
     first, *others = same
     sentence, details = sentence_of(first)
-    notes: list[str] = [*details]
-    if others:
-        sentence = Phrase(sentence, _likewise(first, others))
-    if ids or first.severity > Severity.INFO:
-        notes += [_where_and_what(change, ids, link) for change in same[:_MOST_PLACES]]
+    notes: list[str] = [*details, *context.glimpse(first)]
+    placed = None if others else _with_place(sentence, first, context)
+    if placed and ids:
+        notes.append(_rule_and_id(first, ids))
+    elif not placed and (ids or first.severity > Severity.INFO):
+        notes += [_where_and_what(change, ids, context) for change in same[:_MOST_PLACES]]
     if first.accepted:
         notes.append(f"Reason: {first.reason}")
-    return Entry(_mark(first), sentence, notes)
+    if others:
+        sentence = Phrase(sentence, _likewise(first, others))
+    return Entry(_mark(first), placed or sentence, notes)
+
+
+def _with_place(sentence: Phrase, change: Change, context: Context) -> Phrase | None:
+    """Where a sentence names the change's file, give it the line and the link there, and spare a note."""
+    spans = list(sentence.spans)
+    named = Span(change.path, "code")
+    if named not in spans or (change.side == "before" and change.line not in (None, 1)):
+        return None
+    is_of_whole_file = change.rule in _ABOUT_A_WHOLE_FILE or change.rule in _FATES_OF_PROMPTS
+    line = None if is_of_whole_file else change.line
+    spans[spans.index(named)] = Span(place(change.path, line), "code", context.link(change))
+    return Phrase(*spans)
 
 
 def _likewise(first: Change, others: Sequence[Change]) -> str:
     hosts = dict.fromkeys(host_name(c.subject.host) for c in others if c.subject.host != first.subject.host)
     if hosts:
         return f" (likewise for {some(hosts)})"
-    return Phrase(" (likewise in ", some(_files(others, no_link), _MOST_PLACES), ")")
+    return Phrase(" (likewise in ", some(_files(others, NO_CONTEXT), _MOST_PLACES), ")")
 
 
-def _where_and_what(change: Change, with_id: bool, link: Link) -> Phrase:
-    parts = [_place(change, link)] if change.path else []
-    parts.append(Phrase(f"{change.direction}: {change.rule}"))
-    if with_id:
-        parts.append(Phrase("id ", code(change.id)))
-    return joined(parts, "  ")
+def _where_and_what(change: Change, with_id: bool, context: Context) -> Phrase:
+    what = _rule_and_id(change, with_id)
+    return Phrase(_place(change, context), BETWEEN_FACTS, what) if change.path else what
 
 
-def _by_names(kind: Sequence[Change], link: Link) -> Entry:
+def _rule_and_id(change: Change, with_id: bool) -> Phrase:
+    rule = Phrase(f"{change.direction}: {change.rule}")
+    return Phrase(rule, BETWEEN_FACTS, "id ", code(change.id)) if with_id else rule
+
+
+def _by_names(kind: Sequence[Change], headline: str, context: Context) -> Entry:
     first = kind[0]
-    by_name = grouped(kind, name_of)
-    names = (code(shown(name_of(same[0])), link(same[0])) for same in by_name)
-    number = len(grouped(kind, _essence))
-    sentence = Phrase(f"{number:,} {_KNOWN_BY_NAME[first.rule]}: ", some(names, _MOST_NAMES))
-    notes: list[str] = []
-    if first.severity > Severity.INFO:
-        notes.append(_where_all(kind, link))
-    if first.accepted:
-        notes.append(f"Reason: {first.reason}")
-    return Entry(_mark(first), sentence, notes)
+    names = [code(shown(name_of(same[0])), context.link(same[0])) for same in grouped(kind, name_of)]
+    sentence = Phrase(headline, ": ", some(names, _how_many_fit(names)))
+    if first.severity is Severity.INFO:
+        return Entry(_mark(first), sentence)
+    note = _rule_and_id(first, with_id=False)
+    if first.subject.host:  # Otherwise it is the files that were named.
+        note = Phrase(some(_files(kind, context), _MOST_PLACES), BETWEEN_FACTS, note)
+    return Entry(_mark(first), sentence, [note])
 
 
-def _the_rest(rest: Sequence[Change], link: Link) -> Entry:
-    owners = grouped(rest, lambda change: change.subject.owner.name or name_of(change))
-    names = (code(shown(same[0].subject.owner.name or name_of(same[0])), link(same[0])) for same in owners)
-    sentence = Phrase(f"And {len(rest):,} more like it, for ", some(names, _MOST_NAMES // 2))
+def _the_rest(rest: Sequence[Change], context: Context) -> Entry:
+    def holder(change: Change) -> str:
+        return shown(change.subject.owner.name or name_of(change))
+
+    names = [code(holder(same[0]), context.link(same[0])) for same in grouped(rest, holder)]
+    sentence = Phrase(f"And {len(rest):,} more like it, for ", some(names, _how_many_fit(names)))
     return Entry(_mark(rest[0]), sentence)
 
 
-def _where_all(kind: Sequence[Change], link: Link) -> Phrase:
-    first = kind[0]
-    what = f"{first.direction}: {first.rule}"
-    if first.subject.name == first.path:
-        return Phrase(what)  # The files are what was named.
-    return Phrase(some(_files(kind, link), _MOST_PLACES), f"  {what}")
+def _how_many_fit(names: Sequence[str]) -> int:
+    fitting = sum(length <= _ROOM_FOR_NAMES for length in accumulate(map(len, names[:_MOST_NAMES])))
+    return max(fitting, _FEWEST_FOLDED)
 
 
-def _files(changes: Iterable[Change], link: Link) -> list[Phrase]:
-    return [code(same[0].path, link(same[0])) for same in grouped(changes, lambda change: change.path)]
+def _files(changes: Iterable[Change], context: Context) -> list[Phrase]:
+    return [code(same[0].path, context.link(same[0])) for same in grouped(changes, lambda c: c.path)]
 
 
-def _place(change: Change, link: Link) -> Phrase:
-    where = code(place(change.path, change.line), link(change))
+def _place(change: Change, context: Context) -> Phrase:
+    where = code(place(change.path, change.line), context.link(change))
     return Phrase(where, " (in the baseline)") if change.side == "before" else where
 
 

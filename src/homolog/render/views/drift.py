@@ -8,12 +8,35 @@ from homolog.model.files import FileChange
 from homolog.model.harness import Json
 from homolog.model.items import place
 from homolog.model.severity import Severity
+from homolog.model.skipped import Skipped
 from homolog.ops.drift import Drift
 from homolog.ops.similarity import compare_harnesses
-from homolog.render.blocks import Block, Diff, Entries, Entry, Heading, Phrase, Text, code, count, some
+from homolog.render.blocks import (
+    BETWEEN_FACTS,
+    Block,
+    Diff,
+    Entries,
+    Entry,
+    Heading,
+    Phrase,
+    Text,
+    code,
+    count,
+    joined,
+    some,
+)
+from homolog.render.sentences import glimpse_of
 from homolog.render.views import ALL, View, gate_status, warnings_of
 from homolog.render.views import changed_files as files
-from homolog.render.views.changes import Fold, by_importance, change_entries, folded, id_entries
+from homolog.render.views.changes import (
+    Context,
+    Fold,
+    by_importance,
+    change_entries,
+    folded,
+    grouped,
+    id_entries,
+)
 from homolog.rules.drift.catalogue import RULES
 from homolog.sources.source import path_in_repository
 
@@ -31,12 +54,13 @@ _HOW_TO_ACCEPT = Phrase(
 )
 
 
-class Report:
+class Report(Context):
     """With `linked`, places are links where their addresses are known. Finding that out runs git."""
 
     def __init__(self, result: Drift, *, everything: bool = False, linked: bool = False) -> None:
         self._result = result
         self._everything = everything
+        self._diff_of = {diff.path: diff for diff in result.diffs or ()}
         self._links: dict[str, Links] = {}
         if linked:
             from homolog.render import links
@@ -47,7 +71,10 @@ class Report:
         """`advice` goes after what fails, where a cut for size does not reach it soon."""
         result = self._result
         yield self._verdict()
-        yield from self._not_read()
+        if result.unknown:
+            yield Text(
+                f"Not compared, because one side does not record them: {', '.join(result.unknown)}.", "warn"
+            )
         failing = self._folded(result.failing, ids=True)
         if failing:
             yield Entries([fold.entry for fold in failing])
@@ -55,15 +82,16 @@ class Report:
         yield from advice
         if without_id := [change for fold in failing if not fold.shows_ids for change in fold.changes]:
             yield Heading("The folded changes, by id")
-            yield id_entries(without_id, self._link)
+            yield id_entries(without_id, self)
         accepted = [change for change in result.changes if change.accepted]
         if accepted:
             yield Heading("Accepted")
-            yield change_entries(by_importance(accepted), ids=True, link=self._link)
+            yield change_entries(by_importance(accepted), ids=True, context=self)
         if others := self._others():
             if failing or accepted:
                 yield Heading("Also changed")
             yield from self._first_few(others)
+        yield from self._not_read()
         if result.threshold is not None:
             shape = compare_harnesses(result.base._replace(inventory=None), result.current)
             yield Text(
@@ -77,7 +105,7 @@ class Report:
         against = code(base.name)
         if base.commit and base.commit[:8] not in base.name:
             against = Phrase(against, f" ({base.commit[:8]})")
-        extent = f" {files.tally(result.files)}." if result.files else ""
+        extent = f"{BETWEEN_FACTS}{files.tally(result.files)}." if result.files else ""
         if result.failing:
             state = f"Failed: {count(len(result.failing), 'change')} at {result.fail_on} or above"
             return Text(Phrase(state, ", against ", against, ".", extent), "bad")
@@ -88,7 +116,7 @@ class Report:
             state = f"nothing unaccepted at {result.fail_on} or above"
         elif result.changes or result.files:
             state = f"nothing at {result.fail_on} or above"
-        elif any(self._not_read()):
+        elif result.unknown or any(self._not_read()):
             state = "no change in what was read"
         else:
             state = "no change"
@@ -99,27 +127,17 @@ class Report:
         reported = {change.path for change in result.changes if change.rule == "unreadable-file"}
         unreadable = [entry for entry in result.skipped if entry.unreadable and entry.path not in reported]
         most = len(unreadable) + len(result.excluded) if self._everything else _MOST_UNREAD
-        sentences = []
-        if result.unknown:
-            sentences.append(
-                f"Not compared, because one side does not record them: {', '.join(result.unknown)}."
-            )
         if unreadable:
-            places = (
-                Phrase(code(place(entry.path, entry.line)), f" ({entry.reason})") for entry in unreadable
-            )
-            sentences.append(Phrase("Unreadable, as in the baseline: ", some(places, most), "."))
+            yield Text(Phrase("Unreadable, as in the baseline: ", _by_reason(unreadable, most), "."), "warn")
         if result.excluded:
             paths = some(map(code, result.excluded), most)
-            sentences.append(Phrase("Excluded by ", code(".homolog.toml"), ": ", paths, "."))
-        for sentence in sentences:
-            yield Text(sentence, "warn")
+            yield Text(Phrase("Excluded by ", code(".homolog.toml"), ": ", paths, "."), "warn")
 
     def _folded(self, changes: Sequence[Change], *, ids: bool) -> list[Fold]:
         if not self._everything:
-            return folded(changes, ids=ids, link=self._link)
+            return folded(changes, ids=ids, context=self)
         ordered = by_importance(changes)
-        entries = change_entries(ordered, ids=True, link=self._link).entries
+        entries = change_entries(ordered, ids=True, context=self).entries
         return [Fold(entry, [change], shows_ids=True) for entry, change in zip(entries, ordered, strict=True)]
 
     def _others(self) -> list[Entry]:
@@ -172,11 +190,27 @@ class Report:
         for diff in diffs:
             yield Diff(diff, whole=self._everything)
 
-    def _link(self, change: Change) -> str:
+    def link(self, change: Change) -> str:
         return self._links[change.side].to(change.path, change.line) if self._links else ""
+
+    def glimpse(self, change: Change) -> list[str]:
+        """These rules say that a file changed, and cannot say how."""
+        diff = self._diff_of.get(change.path)
+        is_of_a_file = change.rule in ("script-changed", "unexplained-change") and not change.subject.host
+        return glimpse_of(diff) if diff and diff.status == "changed" and is_of_a_file else []
 
     def _file_link(self, file: FileChange) -> str:
         return self._links["after" if file.after else "before"].to(file.path, None) if self._links else ""
+
+
+def _by_reason(unreadable: list[Skipped], most: int) -> Phrase:
+    groups = []
+    for alike in grouped(unreadable[:most], lambda entry: entry.reason):
+        places = joined(code(place(entry.path, entry.line)) for entry in alike)
+        groups.append(Phrase(places, f" ({alike[0].reason})"))
+    if len(unreadable) > most:
+        groups.append(Phrase(f"and {len(unreadable) - most:,} more"))
+    return joined(groups, "; ")
 
 
 def _is_told_by_its_file(change: Change, moved: set[str]) -> bool:

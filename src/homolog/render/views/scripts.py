@@ -23,7 +23,7 @@ from homolog.render.blocks import (
 from homolog.render.blocks import code as as_code
 
 _MOST_SCRIPTS = 10
-_MOST_SUBJECTS = 4
+_MOST_SUBJECTS = 3
 _MOST_OWNERS = 2
 # In the order in which they are told.
 _VERBS = {
@@ -110,12 +110,15 @@ def _owners(inventory: Inventory) -> dict[str, list[str]]:
     """For each file, name the parts that it belongs to. Those that run it unasked come first."""
     found: dict[str, dict[str, None]] = {}
     runners: list[Hook | Setting] = [*inventory.hooks, *inventory.settings]
-    items: list[Item] = [*runners, *inventory.servers, *inventory.prompts]
+    items: list[Item] = [*runners, *inventory.servers, *inventory.invocable]
     run_unasked = {script.file for runner in runners for script in runner.scripts}
     for item in items:
         for path in paths_of(item)[1:]:
             if path not in run_unasked or not isinstance(item, Prompt | Server):
                 found.setdefault(path, {})[_title(item)] = None
+    for prompt in inventory.instructions:  # These own only what they alone name.
+        for path in prompt.files:
+            found.setdefault(path, {_title(prompt): None})
     return {path: list(titles) for path, titles in found.items()}
 
 
