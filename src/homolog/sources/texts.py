@@ -106,7 +106,7 @@ class Texts:
 
     def _why_missing(self) -> str:
         if self._tree:
-            return "changed while it was being read"
+            return "does not have the bytes that its digest stands for"
         if not self._folder:
             return "is known only from an audit that does not say where it was made"
         if not os.path.isabs(self._folder):
