@@ -36,6 +36,12 @@ def _meaning(dialect: str, effect: RuleEffect, tool: str, pattern: str | None, e
 
 
 def policy_of(host: str, permissions: Iterable[Permission], parent: Policy | None = None) -> Policy:
+    return _policy(host, tuple(permissions), parent)
+
+
+@lru_cache(maxsize=1024)
+def _policy(host: str, permissions: tuple[Permission, ...], parent: Policy | None) -> Policy:
+    """Findings, scores and reports all ask for the same policies, and so does the next revision."""
     rules = (Rule(permission, meaning(permission)) for permission in permissions)
     return Policy(rules, host_named(host).defaults, parent)
 

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
 from homolog.model.items import Quote
 from homolog.semantics.prohibitions import LONGEST, introduces_prohibitions, restricting_words, topics
@@ -14,27 +16,39 @@ _MARKUP = rf"^{MARKER}|\*\*|`"
 _SENTENCE_BREAK = r" (?<=[.!?;] )(?<!e\.g\. )(?<!i\.e\. )"
 
 
+class _Found(NamedTuple):
+    sentences: tuple[str, ...] = ()
+    leads_in: bool = False  # A line such as "Never:" forbids each item of the list under it.
+
+
 def find_prohibitions(paragraphs: Iterable[Span]) -> Iterator[Quote]:
-    may_restrict = restricting_words().search
-    under_a_lead_in = False  # A line such as "Never:" forbids each item of the list under it.
+    under_a_lead_in = False
     for line, paragraph in paragraphs:
-        if len(paragraph) < _SHORTEST_PARAGRAPH:
-            continue
-        lowered = paragraph.lower().replace("\u2019", "'")
-        is_listed = under_a_lead_in and not paragraph.startswith("#") and bool(re.match(MARKER, paragraph))
-        if not is_listed:
-            under_a_lead_in = False
-            if not may_restrict(lowered):
-                continue
-            under_a_lead_in = introduces_prohibitions(lowered)
-        # `topics` reads only the start of a long paragraph, so such a one is always taken apart.
-        if len(lowered) < LONGEST and not topics(lowered):
-            continue
-        for sentence in _sentences(paragraph):
-            restricts = may_restrict(sentence.lower())
-            if (is_listed or restricts) and topics(sentence.lower()):
-                text = sentence if restricts else f"Never: {sentence}"
-                yield Quote(text[:_LONGEST_QUOTE], line)
+        if len(paragraph) >= _SHORTEST_PARAGRAPH:
+            sentences, under_a_lead_in = _find_in(paragraph, under_a_lead_in)
+            for sentence in sentences:
+                yield Quote(sentence, line)
+
+
+@lru_cache(maxsize=2**13)
+def _find_in(paragraph: str, under_a_lead_in: bool) -> _Found:
+    """Read one paragraph. An edit leaves most of a prompt's as they were."""
+    may_restrict = restricting_words().search
+    lowered = paragraph.lower().replace("\u2019", "'")
+    is_listed = under_a_lead_in and not paragraph.startswith("#") and bool(re.match(MARKER, paragraph))
+    if not (is_listed or may_restrict(lowered)):
+        return _Found()
+    leads_in = is_listed or introduces_prohibitions(lowered)
+    # `topics` reads only the start of a long paragraph, so such a one is always taken apart.
+    if len(lowered) < LONGEST and not topics(lowered):
+        return _Found((), leads_in)
+    found = []
+    for sentence in _sentences(paragraph):
+        restricts = may_restrict(sentence.lower())
+        if (is_listed or restricts) and topics(sentence.lower()):
+            text = sentence if restricts else f"Never: {sentence}"
+            found.append(text[:_LONGEST_QUOTE])
+    return _Found(tuple(found), leads_in)
 
 
 def _sentences(paragraph: str) -> list[str]:

@@ -9,7 +9,7 @@ from homolog.hosts.policies import known, policies, policy_of
 from homolog.hosts.registry import HOSTS, host_named
 from homolog.model.finding import Finding
 from homolog.model.inventory import Flaw, Inventory
-from homolog.model.items import Configuration, Holder, Hook, Item, Permission, Server, Setting, holder_of
+from homolog.model.items import Configuration, Hook, Item, Permission, Server, Setting
 from homolog.model.severity import Severity
 from homolog.model.skipped import Cause
 from homolog.model.subject import Subject
@@ -100,11 +100,11 @@ def _open_by_default(inventory: Inventory) -> Iterator[Finding]:
     """A host that needs no rule to run a command must be given one to stop it."""
     items: list[Configuration] = [*inventory.servers, *inventory.permissions, *inventory.settings]
     for host in HOSTS:
-        if not host.allows_shell_by_default:
+        configured = [item for item in items if item.host == host.name and not (item.scope or item.owner)]
+        if not (configured and host.allows_shell_by_default):
             continue
-        configured = [item for item in items if holder_of(item) == Holder(host.name, "")]
         policy = policy_of(host.name, (item for item in configured if isinstance(item, Permission)))
-        if configured and policy.decide(f"shell:{ANY}").rule is None:
+        if policy.decide(f"shell:{ANY}").rule is None:
             message = f"{host.title} runs any shell command without asking, as no rule says otherwise"
             yield finding(
                 "unrestricted-shell",

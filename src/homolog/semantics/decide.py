@@ -71,6 +71,7 @@ class Policy:
         self.rules = list(rules)
         self.defaults = defaults
         self.parent = parent
+        self._granted: list[tuple[Rule, str]] | None = None
         # Indexed by the text before the first wildcard, so that a decision does not try every rule.
         self._by_head: dict[str, list[tuple[str, Rule]]] = defaultdict(list)
         for rule in self.rules:
@@ -101,11 +102,10 @@ class Policy:
         levels = [level for glob, level in self.defaults if covers(glob, request)]
         return Decision(levels[-1] if levels else Level.UNSET, None)
 
-    def granted(self) -> Iterator[tuple[Rule, str]]:
-        """Yield each glob of its own allow rules that no other rule overrides."""
-        for rule in self.rules:
-            if rule.level is not Level.ALLOW:
-                continue
-            for glob in rule.meaning.globs:
-                if self.decide(glob).level is Level.ALLOW:
-                    yield rule, glob
+    def granted(self) -> list[tuple[Rule, str]]:
+        """List each glob of its own allow rules that no other rule overrides."""
+        if self._granted is None:
+            allowing = [rule for rule in self.rules if rule.level is Level.ALLOW]
+            globs = [(rule, glob) for rule in allowing for glob in rule.meaning.globs]
+            self._granted = [(rule, glob) for rule, glob in globs if self.decide(glob).level is Level.ALLOW]
+        return self._granted

@@ -10,6 +10,7 @@ from homolog.model.files import File, Mode, Use
 from homolog.model.harness import Harness
 from homolog.read.contents import describe
 from homolog.rules.gate import NAME, Gate, parse_gate, read_gate
+from homolog.sources.meanwhile import meanwhile
 from homolog.sources.source import Address, Source, locate, open_tree, resolve
 from homolog.sources.trees import from_tree
 from homolog.syntax.data import decode
@@ -98,8 +99,9 @@ def open_sides(
             harness = from_tree(tree, allow_empty=True, lenient=is_base, exclude=excluded)
             return Side(harness, tree, old_gate if tree is old_tree else read_gate(tree))
 
-        before = _named(load(base, old_tree, is_base=True), plan.chosen)
+        # Most files are on both sides and are read once, and the disk gives them sooner than git does.
         after = load(current, new_tree, is_base=False)
+        before = _named(load(base, old_tree, is_base=True), plan.chosen)
         merged = None
         if plan.is_staged and plan.chosen and (brought := baseline.base_branch_being_merged(folder)):
             tree = stack.enter_context(RevisionTree(folder, brought.commit, thorough=True))
@@ -176,7 +178,9 @@ def _open_trees(plan: _Plan, stack: ExitStack) -> tuple[Tree | None, Tree | None
             tree = open_tree(address, thorough=thorough)
         return stack.enter_context(tree)
 
-    return opened(plan.old, is_index=False), opened(plan.new, is_index=plan.is_staged)
+    # Git takes longest to list a working tree, and does that while the baseline is being listed.
+    with meanwhile(lambda: opened(plan.new, is_index=plan.is_staged)) as new_tree:
+        return opened(plan.old, is_index=False), new_tree()
 
 
 def _gate_at_tip(tree: Tree | None, chosen: Baseline | None) -> Gate | None:

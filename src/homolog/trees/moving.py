@@ -31,8 +31,9 @@ class MovingTree(RevisionTree):
         self._add_surroundings()
         self.commit = commit
         differences = list(differences)
-        paths = [path for path, _, _ in differences]
-        kinds_before = {place: self._kind_at(place) for place in _with_their_folders(paths)}
+        # A file that keeps its mode leaves every listing as it is.
+        reshaped = [path for path, mode, _ in differences if self._mode_of(path) != mode]
+        kinds_before = {place: self._kind_at(place) for place in _with_their_folders(reshaped)}
 
         # Adding comes first, so that a folder which is there before and after keeps its listing.
         self._add(entry for entry in differences if entry[1] != _ABSENT_MODE)
@@ -40,7 +41,7 @@ class MovingTree(RevisionTree):
             if mode == _ABSENT_MODE:
                 self._remove(path)
 
-        self._forget_users_of(paths)
+        self._forget_users_of(path for path, _, _ in differences)
         for place, kind_before in kinds_before.items():
             kind = self._kind_at(place)
             if kind is not kind_before:
@@ -107,6 +108,9 @@ class MovingTree(RevisionTree):
             for key in self._users.pop(waiting.pop(), ()):
                 self._remembered.pop(key, None)
                 waiting.append(key)
+
+    def _mode_of(self, path: str) -> str:
+        return self._files[path][0] if path in self._files else _ABSENT_MODE
 
     def _kind_at(self, path: str) -> Kind | None:
         folder, _, name = path.rpartition("/")

@@ -4,6 +4,7 @@ Such a script changes often, and mostly in ways that let it do nothing new. So i
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from homolog.model.change import Change
 from homolog.model.effects import Effect, Power
@@ -23,7 +24,7 @@ def effect_changes(files: Sequence[FileChange], sides: Sides) -> Iterator[Change
     candidates = [change for change in [*files, *_promoted(files, sides)] if _may_gain(change)]
     if not candidates:
         return
-    moved_away = _lost_effects(files)
+    moved_away = cache(lambda: _lost_effects(files))  # Finding these parses every script that changed.
     for was, now in candidates:
         assert now and now.code
         # What was only an example has never been judged.
@@ -35,7 +36,7 @@ def effect_changes(files: Sequence[FileChange], sides: Sides) -> Iterator[Change
         gained = [
             effect
             for effect in _gained(earlier, now.code)
-            if _key(effect) not in moved_away and not _is_declared_harmless(effect, sides.harmless)
+            if _key(effect) not in moved_away() and not _is_declared_harmless(effect, sides.harmless)
         ]
         if now.use is not Use.SUPPORTING:
             gained = [effect for effect in gained if effect.power is Power.RUNS_DOWNLOADED]
