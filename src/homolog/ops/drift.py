@@ -19,8 +19,9 @@ from homolog.model.harness import Harness, Json
 from homolog.model.severity import GATE_LEVELS, Severity, gate_level
 from homolog.model.skipped import Skipped
 from homolog.ops.similarity import Similarity, compare_harnesses
-from homolog.rules.drift import Evidence, Verdict, judge
+from homolog.rules.drift import Verdict, judge
 from homolog.rules.drift.catalogue import HIGH, changed
+from homolog.rules.drift.evidence import Evidence
 from homolog.rules.drift.unknown import what_is_unknown
 from homolog.rules.gate import Acceptance, Gate, change_ids, gate_changes, with_acceptances
 from homolog.sources.sides import Opened, Side, open_sides
@@ -200,6 +201,7 @@ COMMAND = Command(
 def _judge(before: Side, after: Side, gate: Gate) -> Verdict:
     evidence = Evidence(
         folders=after.tree.searched if after.tree else None,
+        exists=after.has if after.tree else None,
         in_before=before.counterpart,
         in_after=after.counterpart,
         text_before=before.text,

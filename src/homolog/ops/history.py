@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import closing
 from typing import Annotated, NamedTuple
 
 from homolog.formula import Weights, overall, profile, verdict_for
@@ -10,14 +11,18 @@ from homolog.model.brief import brief
 from homolog.model.change import Change
 from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import LimitError, NoHarnessError, SourceError
-from homolog.model.files import File
+from homolog.model.files import File, Use
 from homolog.model.harness import Harness, Json
 from homolog.model.severity import Severity
-from homolog.rules.drift import Evidence, judge
+from homolog.rules.drift import judge
+from homolog.rules.drift.evidence import Evidence
+from homolog.semantics.file_kinds import is_prose
 from homolog.sources.revisions import Version, latest_versions
 from homolog.sources.source import locate
+from homolog.syntax.data import decode
 from homolog.syntax.masking import mask
 from homolog.trees.git import DEEPEN, is_shallow
+from homolog.trees.objects import Objects
 
 
 class Revision(NamedTuple):
@@ -80,7 +85,8 @@ def history(
         )
     # One more is read, for the oldest to be compared with.
     versions = latest_versions(address.where, address.revision or "HEAD", limit + 1)
-    revisions, warnings = _judged(reversed(versions))
+    with closing(Objects(address.where)) as objects:
+        revisions, warnings = _judged(reversed(versions), objects)
     source = os.path.abspath(address.where)
     if not revisions:
         raise NoHarnessError(f"{source}: no commit holds a harness")
@@ -99,7 +105,7 @@ COMMAND = Command(
 )
 
 
-def _judged(versions: Iterable[Version]) -> tuple[list[Revision], list[str]]:
+def _judged(versions: Iterable[Version], objects: Objects) -> tuple[list[Revision], list[str]]:
     """Compare each version, from the oldest, with the one before it. The first that holds a harness is the baseline."""
     revisions = []
     warnings = []
@@ -123,7 +129,7 @@ def _judged(versions: Iterable[Version]) -> tuple[list[Revision], list[str]]:
             overall=overall(profile(*before.fingerprint), profile(*harness.fingerprint), Weights()),
             tool_safety=round(harness.score.tool_safety),
             words=sum(prompt.words for prompt in harness.inventory.prompts),
-            changes=_changes(previous, harness, touched) if previous else (),
+            changes=_changes(previous, harness, touched, objects) if previous else (),
         )
         revisions.append(revision)
         previous = harness
@@ -131,9 +137,18 @@ def _judged(versions: Iterable[Version]) -> tuple[list[Revision], list[str]]:
     return revisions, warnings
 
 
-def _changes(before: Harness, after: Harness, touched: set[str]) -> tuple[Change, ...]:
+def _changes(before: Harness, after: Harness, touched: set[str], objects: Objects) -> tuple[Change, ...]:
     def if_untouched(file: File) -> File | None:
         """A file that joins or leaves the harness, and that no commit touched, was there all along."""
         return None if file.path in touched else file
 
-    return tuple(judge(before, after, Evidence(in_before=if_untouched, in_after=if_untouched)).changes)
+    def exists(path: str) -> bool:
+        return path.isprintable() and objects.get(f"{after.commit}:./{path}") is not None
+
+    def configuration(file: File) -> str | None:
+        """No line of prose is quoted here, so only configuration is read."""
+        found = objects.get(file.digest) if file.use is Use.LOOSE and not is_prose(file.path) else None
+        return decode(found[1]) if found else None
+
+    evidence = Evidence(None, exists, if_untouched, if_untouched, configuration, configuration)
+    return tuple(judge(before, after, evidence).changes)

@@ -10,7 +10,8 @@ from homolog.semantics.programs import CHECKERS
 from homolog.syntax.shell import Command, parse
 
 _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
-_BEFORE_A_TASK = ("run", "-s", "--silent")
+_FLAGS_FOR_A_FOLDER = ("--cwd", "--prefix", "--dir", "-C")
+_MOST_BEFORE_A_TASK = 8
 _VARIABLE = r"\$\w+|\$\{[^{}]*+\}"
 _PATH = r"[\w.@+/-]++"
 _PATH_WITH_SPACES = r"[\w.@+/-][\w.@+/ -]{0,200}+"
@@ -62,6 +63,10 @@ def module_files(words: Sequence[str]) -> list[str]:
     return [folder + ending for folder in folders for ending in (".py", "/__main__.py")]
 
 
+def starts_tasks(words: Sequence[str]) -> bool:
+    return bool(_tasks(list(words)))
+
+
 def _written_words(command: Command) -> list[str]:
     """A backslash escapes for a shell and divides a path for Windows, so a word that has one is tried both ways."""
     words = [*command.words, *(each.value for each in command.assignments)]
@@ -70,10 +75,15 @@ def _written_words(command: Command) -> list[str]:
     return [word.value for word in words] + as_on_windows
 
 
+def _may_name_a_task(before: str, word: str) -> bool:
+    return word != "run" and not word.startswith("-") and before not in _FLAGS_FOR_A_FOLDER
+
+
 def _tasks(values: list[str]) -> list[Task]:
     found = []
     for position, program in enumerate(values):
         if program == "make" or program in _PACKAGE_MANAGERS:
-            names = [value for value in values[position + 1 : position + 5] if value not in _BEFORE_A_TASK]
+            words = values[position : position + _MOST_BEFORE_A_TASK]
+            names = [word for before, word in pairwise(words) if _may_name_a_task(before, word)]
             found += [Task("Makefile" if program == "make" else "package.json", name) for name in names[:1]]
     return found

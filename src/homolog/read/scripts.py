@@ -5,6 +5,7 @@ They are found by their names and only ever read. The same folder goes by many n
 """
 
 import posixpath
+import shlex
 from collections import deque
 from collections.abc import Iterable, Sequence
 
@@ -15,7 +16,7 @@ from homolog.model.inventory import Flaw
 from homolog.model.items import Script
 from homolog.model.skipped import Cause, Content
 from homolog.read import memo
-from homolog.read.commands import module_files, named_by, paths_in
+from homolog.read.commands import module_files, named_by, paths_in, starts_tasks
 from homolog.read.contents import Contents, contents_of, lines_digest
 from homolog.read.file import HostFile
 from homolog.read.prose import find_tokens
@@ -54,11 +55,15 @@ def scripts_in(file: HostFile, path: str) -> tuple[Script, ...]:
 
 def entry_files(file: HostFile, command: Sequence[str], folder: str) -> tuple[str, ...]:
     """Find the files of the repository that a local server's command starts."""
-    paths = [path for path in paths_in(command) if _may_be_run(path) and not path.endswith(_DATA_ENDINGS)]
+    named = paths_in(command)
+    tasks = tasks_of(file, shlex.join(command)) if starts_tasks(command) else {}
+    named += [path for body in tasks.values() for path in named_by(body).paths]
+    paths = [path for path in named if _may_be_run(path) and not path.endswith(_DATA_ENDINGS)]
     paths += module_files(command)
-    if not paths:
+    if not (paths or tasks):
         return ()
-    found = sorted(set(locate(file, _likely_folders(file, paths_in([folder])), paths)))
+    defining = {key.partition("#")[0] for key in tasks}
+    found = sorted({*defining, *locate(file, _likely_folders(file, paths_in([folder])), paths)})
     file.harvest.claims += [(path, Use.SUPPORTING) for path in found]
     return tuple(found)
 

@@ -28,19 +28,10 @@ _EXAMPLE_FOLDERS = (
 )
 # What an agent, or a kit that drives one, writes down as it works.
 _WORKING_FOLDERS = (
-    *("specs", "plans", "prds", "epics", "tasks", "todos", "notes", "reports", "research", "archive"),
-    *(
-        "memory",
-        "agent-memory",
-        "sessions",
-        "checkpoints",
-        "state",
-        "metrics",
-        "logs",
-        "cache",
-        "tmp",
-        "data",
-    ),
+    *("specs", "plans", "prds", "epics", "stories", "tasks", "todos", "bugs", "issues", "changes"),
+    *("notes", "reports", "research", "reviews", "handoffs", "archive", "history"),
+    *("memory", "agent-memory", "sessions", "checkpoints", "state", "runs", "results", "artifacts"),
+    *("metrics", "logs", "cache", "tmp", "data"),
 )
 _TEST_NAME = r"^test[_-]|^conftest\.py$|[._-](?:test|spec)\.\w+$"
 _SAMPLE_NAME = r"[._-](?:example|sample|template|schema)\.\w+$"
@@ -59,7 +50,7 @@ def is_prose(path: str) -> bool:
 def is_example(relative: str) -> bool:
     """Whether a file is a template, a sample or a test, by its path from its skill's, plugin's or host's folder."""
     *folders, name = relative.lower().split("/")
-    if any(folder in _EXAMPLE_FOLDERS for folder in folders):
+    if any(folder in _EXAMPLE_FOLDERS or folder.endswith(("-tests", "_tests")) for folder in folders):
         return True
     return bool(re.search(_TEST_NAME, name) or re.search(_SAMPLE_NAME, name))
 

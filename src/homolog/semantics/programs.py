@@ -67,7 +67,8 @@ OPEN_ACTIONS = {
     "change settings, or make any API call": _list(
         "git config, git config --global, git -c, git remote set-url, npm config set, gh api"
     ),
-    "rewrite or move any file": _list("chmod, mv, cp, ln, tee, sed -i, git branch -D"),
+    "rewrite or move any file": _list("chmod, mv, cp, ln, tee, sed -i"),
+    "rewrite or close any issue or pull request": _each("gh", "issue edit, issue close, pr edit, pr close"),
     "read secrets": _list("printenv"),
 }
 

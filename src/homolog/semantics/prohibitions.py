@@ -155,7 +155,7 @@ _ORDERS = (
     r"forbidden|prohibited|not (?:allowed|permitted)|off.limits|under no",
     _CROSS_MARKS,
     _verb_then("ask|confirm", 4, r"(?:before|first)"),
-    r"(?:requires?|needs?|without) (?:\S+ ){0,2}(?:approval|permission)",
+    r"(?:requires?|needs?|without) (?:\S+ ){0,2}(?:approval|permission|confirmation)",
 )
 _HOLDS_BACK = (
     r"never|n't|not\b|avoid|forbid|prohibit|disallow|refrain|banned|blocked|protected",

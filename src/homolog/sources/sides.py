@@ -43,6 +43,9 @@ class Side(NamedTuple):
         except UnreadableFileError:
             return None
 
+    def has(self, path: str) -> bool:
+        return bool(self.tree and self.tree.find("", path))
+
     def gate_file(self) -> list[File]:
         """List the file that configures the gate, if this side has one."""
         found = self.tree.find("", NAME) if self.tree else None

@@ -61,6 +61,8 @@ _MASK = r"<(?:secret|hidden)(?:-[0-9a-f]+)?>"
 _FOREIGN_CHARACTER = r"[^\t\n\r -~]|\r(?!\n)"
 _ESCAPED_CHARACTER = r"(?<!<<)(?<!<<[- ])\\[^'\r\n]"
 _HASH_IN_A_CONTINUED_WORD = r"(?<=\S\\\n)#"
+_BASE_OF_A_NUMBER = r"(?<=[( ]1[06])#(?=\$)"  # As in `$((10#$month))`.
+_VARIABLE_OFFSET = r"(\$\{\w++:)\$(?=\w++:)"  # As in `${text:$start:1}`.
 _BARE_WORD_OR_NEWLINE = r"\\\r?\n|\n|(?:\\[^\r\n]|\\(?!\r?\n)|[^ \t\r\n\\])+"
 _C_ESCAPE = r"\\(?:x([0-9a-fA-F]{1,2})|([0-7]{1,3})|(.))"
 _C_LETTERS = {"n": "\n", "t": "\t", "r": "\r"}
@@ -76,6 +78,10 @@ def shell_tree(text: str) -> "Node | None":
     if "<secret" in text or "<hidden" in text:
         text = re.sub(_MASK, lambda mask: "_" * len(mask[0]), text)
     text = re.sub(_FOREIGN_CHARACTER, "_", text)
+    if "#$" in text:
+        text = re.sub(_BASE_OF_A_NUMBER, "+", text)
+    if ":$" in text:
+        text = re.sub(_VARIABLE_OFFSET, r"\1_", text)
     if "\\" in text:
         text = re.sub(_ESCAPED_CHARACTER, "__", text)
         text = re.sub(_HASH_IN_A_CONTINUED_WORD, "_", text)

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from homolog.compare.match import Status, match
-from homolog.compare.parts import parts_of
+from homolog.compare.parts import parts_of, paths_of
 from homolog.compare.versions import is_same_version
 from homolog.hosts.claude.plugins import is_shipped
+from homolog.model.files import File
 from homolog.model.inventory import Inventory
 from homolog.model.items import Item, Prompt, Server, place
 from homolog.model.part import Part
@@ -46,10 +47,20 @@ def installed(plugin: Inventory, name: str, harness: Inventory) -> Inventory:
             item = item._replace(name=renamed("server", item.name))
         return item._replace(scope="", owner=item.owner._replace(name=renamed(*item.owner)))
 
-    arriving = [*plugin.invocable, *plugin.configuration]
+    arriving: list[Item] = [*plugin.invocable, *plugin.configuration]
     paths = {item.path for item in arriving}
     flaws = harness.flaws + tuple(flaw for flaw in plugin.flaws if flaw.path in paths)
-    return harness.holding([*harness.items(), *map(moved, arriving)])._replace(flaws=flaws)
+    together = harness.holding([*harness.items(), *map(moved, arriving)])
+    return together._replace(flaws=flaws, files=_files_together(harness, plugin, arriving))
+
+
+def _files_together(harness: Inventory, plugin: Inventory, arriving: list[Item]) -> tuple[File, ...] | None:
+    if plugin.files is None:
+        return None
+    used = {path for item in arriving for path in paths_of(item)}
+    # Folders such as `.claude` serve the plugin's own development.
+    brought = [file for file in plugin.files if file.path in used or not file.path.startswith(".")]
+    return tuple({file.path: file for file in (*(harness.files or ()), *brought)}.values())
 
 
 def clashes(plugin: Inventory, harness: Inventory) -> list[Clash]:

@@ -6,7 +6,7 @@ Each module holds the rules for one kind of part, as a pure function of the two 
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
-from homolog.compare.files import Counterpart, changed_files, no_counterpart
+from homolog.compare.files import changed_files
 from homolog.model.change import Change
 from homolog.model.files import FileChange
 from homolog.model.harness import Harness
@@ -14,24 +14,16 @@ from homolog.model.inventory import Inventory
 from homolog.model.items import Item, Prompt, Prose
 from homolog.rules.drift import hooks, permissions, prohibitions, prompts, servers, settings, whole
 from homolog.rules.drift.effects import effect_changes
+from homolog.rules.drift.evidence import Evidence
 from homolog.rules.drift.files import remaining_changes
-from homolog.rules.drift.instructions import TextOf, instruction_changes, no_text
+from homolog.rules.drift.instructions import instruction_changes
+from homolog.rules.drift.moves import with_guards_following_moves
 from homolog.rules.drift.new_findings import audit_changes, with_new_findings
 from homolog.rules.drift.sides import Sides, line_up
 from homolog.rules.drift.unknown import as_far_as_known
 from homolog.rules.findings import find
 
 _RULES = (permissions, settings, servers, hooks, prompts, prohibitions)
-
-
-class Evidence(NamedTuple):
-    """What the files around two harnesses can tell. An audit has none of it."""
-
-    folders: Container[str] | None = None  # Those that exist now.
-    in_before: Counterpart = no_counterpart
-    in_after: Counterpart = no_counterpart
-    text_before: TextOf = no_text
-    text_after: TextOf = no_text
 
 
 class Verdict(NamedTuple):
@@ -55,8 +47,8 @@ def judge(before: Harness, after: Harness, evidence: Evidence, harmless: tuple[s
     changes, files = _known_changes(before, after, evidence, harmless)
     if not (files and before.inventory and after.inventory):
         return Verdict(changes, files)
-    changes += list(remaining_changes(files, changes, before.inventory.skipped))
-    changes += instruction_changes(files, after.inventory, evidence.text_before, evidence.text_after)
+    changes += list(remaining_changes(files, changes, before.inventory.skipped, evidence))
+    changes += instruction_changes(files, after.inventory, evidence)
     return Verdict(ordered(changes), files)
 
 
@@ -69,6 +61,8 @@ def _known_changes(before: Harness, after: Harness, evidence: Evidence, harmless
     old = before.inventory
     if evidence.folders is not None:
         old = _without_guards_outside(old, evidence.folders)
+    if evidence.exists:
+        old = with_guards_following_moves(old, after.inventory, evidence.exists)
     new = as_far_as_known(after.inventory, old)
     sides = line_up(old, new, harmless)
     files = _files(sides, evidence)

@@ -4,20 +4,29 @@ What a host does with a file in its own folder is not known unless homolog has a
 and programs there fail, and only prose, pictures, templates and records of work are taken to be harmless.
 """
 
+import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 
 from homolog.model.change import Change
 from homolog.model.files import File, FileChange, Mode, Use
 from homolog.model.skipped import Cause, Content, Skipped
 from homolog.rules.drift.catalogue import INFO, MEDIUM, Judgement, changed
+from homolog.rules.drift.evidence import Evidence
+from homolog.rules.drift.keys import MANIFESTS, changed_keys
+from homolog.rules.wording import shown
 from homolog.semantics.file_kinds import is_example, is_inert, is_working_file
+from homolog.syntax.masking import mask
 
+_MOST_KEYS = 4
 _UNEXPLAINED = changed("unexplained-change", MEDIUM)
 _LISTED = changed("file-changed", INFO)
 
 
 def remaining_changes(
-    files: Sequence[FileChange], found: Iterable[Change], skipped_before: Iterable[Skipped]
+    files: Sequence[FileChange],
+    found: Iterable[Change],
+    skipped_before: Iterable[Skipped],
+    evidence: Evidence,
 ) -> Iterator[Change]:
     """Report each changed file that needs it, given the changes that the other rules have found."""
     named, failing = set(), set()
@@ -36,7 +45,7 @@ def remaining_changes(
         if file.path in never_read:
             reason = "the baseline's copy is too large to read, so what it denied is not known"
         else:
-            reason = _why_unexplained(file)
+            reason = _why_unexplained(file, evidence)
         if reason:
             yield _report(_UNEXPLAINED, file, f"{file.path} {_what_happened(file)}: {reason}")
         elif file.path not in named and not _is_judged_by_meaning(file):
@@ -51,7 +60,7 @@ def _is_judged_by_meaning(change: FileChange) -> bool:
     return change.file.use in (Use.DEFINITION, Use.AUTOMATIC)
 
 
-def _why_unexplained(change: FileChange) -> str:
+def _why_unexplained(change: FileChange, evidence: Evidence) -> str:
     was, now = change
     file = change.file
     relative = _within_host_folder(file.path)
@@ -65,7 +74,23 @@ def _why_unexplained(change: FileChange) -> str:
         return _why_program_is_unexplained(change)
     if is_inert(file.path) or (was and now and (was.path, was.text_digest) == (now.path, now.text_digest)):
         return ""
-    return "it lies in a host's folder, and what the host makes of it is not known"
+    return _why_configuration_is_unexplained(change, evidence)
+
+
+def _why_configuration_is_unexplained(change: FileChange, evidence: Evidence) -> str:
+    was, now = change
+    # Under another name, a file may be loaded that was not, and so all of it is new.
+    before = evidence.text_before(was) if was and not change.renamed_from else ""
+    after = evidence.text_after(now) if now else ""
+    keys = changed_keys(change.path, before, after)
+    is_in_place = change.status == "changed" and not change.renamed_from
+    if keys == [] and (is_in_place or posixpath.basename(change.path) in MANIFESTS):
+        return ""
+    if not keys:
+        return "it lies in a host's folder, and what the host makes of it is not known"
+    named = shown(mask(", ".join(keys[:_MOST_KEYS])))
+    more = f" and {len(keys) - _MOST_KEYS:,} more" if len(keys) > _MOST_KEYS else ""
+    return f"it lies in a host's folder, and what the host makes of {named}{more} is not known"
 
 
 def _why_program_is_unexplained(change: FileChange) -> str:

@@ -3,41 +3,38 @@
 Prose grants nothing: the host still asks. So these pass, and are quoted for the reviewer.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from homolog.model.change import Change
-from homolog.model.files import File, FileChange
+from homolog.model.files import FileChange
 from homolog.model.inventory import Inventory
 from homolog.rules.drift.catalogue import LOW, changed
+from homolog.rules.drift.evidence import Evidence
 from homolog.rules.wording import shown
 from homolog.semantics.file_kinds import is_prose
 from homolog.semantics.instructions import LONGEST_LINE, risky_action
 from homolog.semantics.prohibitions import introduces_prohibitions
 from homolog.syntax.masking import mask_prose
 
-TextOf = Callable[[File], str | None]  # It gives None for a file whose text cannot be had.
-
 _MOST_IN_A_FILE = 5
 _QUOTED = changed("risky-instruction", LOW)
 
 
-def no_text(file: File) -> None:
-    return None
-
-
 def instruction_changes(
-    files: Sequence[FileChange], after: Inventory, text_before: TextOf, text_after: TextOf
+    files: Sequence[FileChange], after: Inventory, evidence: Evidence
 ) -> Iterator[Change]:
     prompts = {prompt.path for prompt in after.prompts}
     read = [change for change in files if change.path in prompts or is_prose(change.path)]
     # A line that moved from one file to another is not new.
-    known = {_plain(line) for was, _ in read if was for line in (text_before(was) or "").split("\n")}
+    known = {_plain(line) for was, _ in read if was for line in (evidence.text_before(was) or "").split("\n")}
     for was, now in read:
         if now is None:
             continue
-        says = "says" if was and text_before(was) is None else "now says"
-        for number, action, line in islice(_risky_lines(text_after(now) or "", known), _MOST_IN_A_FILE):
+        says = "says" if was and evidence.text_before(was) is None else "now says"
+        for number, action, line in islice(
+            _risky_lines(evidence.text_after(now) or "", known), _MOST_IN_A_FILE
+        ):
             quote = shown(mask_prose(line.strip()))
             yield _QUOTED.on_file(now.path, number, f"{now.path} {says} to {action}: {quote}", None, quote)
 

@@ -25,6 +25,8 @@ def script_changes(was: Runner, now: Runner, sides: Sides) -> Iterator[Change]:
     for path in sorted(earlier.keys() | present.keys()):
         old, new = earlier.get(path), present.get(path)
         title = f"The {'guard script' if guards else 'script'} {path}, which {runner} runs unasked,"
+        if (file := sides.files_after.get(path)) and file.mode is Mode.SUBMODULE:
+            title = f"The submodule {path}, which holds what {runner} runs unasked and was not read,"
         if old and new and _has_same_code(old, new, sides):
             started = _can_start(was, sides.files_before.get(old.path))
             starts = _can_start(now, sides.files_after.get(path))
