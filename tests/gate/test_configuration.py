@@ -43,14 +43,14 @@ def test_what_the_harness_uses_is_read_though_it_is_excluded(judge):
 def test_a_teams_own_command_can_be_declared_harmless(judge):
     skill = {
         ".claude/skills/a/SKILL.md": "---\nname: a\ndescription: A.\n---\nRun it.",
-        ".claude/skills/a/run.sh": 'acme deploy "$1"',
+        ".claude/skills/a/run.sh": 'just deploy "$1"',
     }
-    edit = skill | {SETTINGS: {"permissions": {"allow": ["Bash(acme deploy *)"]}}}
-    declared = PROSE | {GATE: 'harmless = ["acme deploy"]'}
+    edit = skill | {SETTINGS: {"permissions": {"allow": ["Bash(just deploy *)"]}}}
+    declared = PROSE | {GATE: 'harmless = ["just deploy"]'}
 
     assert len(judge(PROSE, edit).failing) == 2
     assert judge(declared, edit).passed
-    assert not judge(declared, {SETTINGS: {"permissions": {"allow": ["Bash(acme *)"]}}}).passed
+    assert not judge(declared, {SETTINGS: {"permissions": {"allow": ["Bash(just *)"]}}}).passed
 
 
 @pytest.mark.parametrize("line", ['exclude = [".claude"]', 'harmless = ["git push"]'])

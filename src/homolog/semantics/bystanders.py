@@ -3,48 +3,33 @@
 from collections.abc import Collection, Sequence
 
 from homolog.syntax.shell import parse
-from homolog.syntax.shell_words import program_name
+from homolog.syntax.shell_words import WRAPPERS, program_name, unwrap
 
-_PLUMBING = frozenset(
-    (
-        *(
-            "echo",
-            "printf",
-            "cat",
-            "tee",
-            "jq",
-            "date",
-            "logger",
-            "mkdir",
-            "touch",
-            "true",
-            ":",
-            "exit",
-            "return",
-        ),
-        *("cd", "pwd", "dirname", "basename", "read", "local", "export", "set", "shift", "sleep", "command"),
-        *("grep", "sed", "awk", "cut", "tr", "head", "tail", "wc", "sort", "uniq", "ls", "find", "xargs"),
-        *("[", "[[", "((", "test", "case", "for", "break", "continue"),
-    )
+_PRINTERS = ("echo", "printf", "cat", "tee", "logger", "date", "mkdir", "touch", "ls", "find", "sleep")
+_FILTERS = (
+    "jq",
+    "grep",
+    "sed",
+    "awk",
+    "cut",
+    "tr",
+    "head",
+    "tail",
+    "wc",
+    "sort",
+    "uniq",
+    "dirname",
+    "basename",
 )
+_BUILT_INS = ("true", ":", "exit", "return", "cd", "pwd", "read", "local", "export", "set", "shift")
+_CONTROL = ("[", "[[", "((", "test", "case", "for", "break", "continue")
+_PLUMBING = frozenset((*_PRINTERS, *_FILTERS, *_BUILT_INS, *_CONTROL))
 _NOTIFIERS = frozenset(
     ("afplay", "aplay", "paplay", "say", "espeak", "osascript", "notify-send", "terminal-notifier", "tput")
 )
-_FORMATTERS = frozenset(
-    (
-        *("prettier", "black", "isort", "autopep8", "yapf", "gofmt", "gofumpt", "goimports", "rustfmt"),
-        *(
-            "clang-format",
-            "shfmt",
-            "stylua",
-            "swiftformat",
-            "ktfmt",
-            "oxfmt",
-            "mdformat",
-            "pint",
-            "php-cs-fixer",
-        ),
-    )
+_FORMATTERS = (
+    *("prettier", "oxfmt", "black", "isort", "autopep8", "yapf", "gofmt", "gofumpt", "goimports"),
+    *("rustfmt", "clang-format", "shfmt", "stylua", "swiftformat", "ktfmt", "mdformat", "pint"),
 )
 _FORMATTING_VERBS = ("fmt", "format")  # As in `cargo fmt`, `ruff format` and `npm run format`.
 _RUNNERS = frozenset(
@@ -56,7 +41,10 @@ _ONLY_CHECKS = ("--check", "--check-only", "--dry-run", "--verify-no-changes")
 def is_bystander(words: Sequence[str]) -> bool:
     if not words:
         return True
-    return program_name(words[0]) in _PLUMBING or program_name(words[0]) in _NOTIFIERS or formats(words)
+    program = program_name(words[0])
+    if program in _PLUMBING:
+        return "-exec" not in words
+    return program in _NOTIFIERS or formats(words)
 
 
 def formats(words: Sequence[str]) -> bool:
@@ -73,7 +61,8 @@ def runs_only_bystanders(text: str, judged_apart: Collection[str] = ()) -> bool:
     """`judged_apart` names the scripts and tasks whose own code is asked the same question."""
     shell = parse(text)
     for command in shell.commands:
-        words = command.values
+        only_looks_up = command.values[:2] == ["command", "-v"]
+        words = [] if only_looks_up else [word.value for word in unwrap(command.words, WRAPPERS)]
         is_own = bool(words) and words[0] in shell.functions
         is_judged_apart = any(word.rpartition("/")[2] in judged_apart for word in words)
         if not (is_own or is_judged_apart or is_bystander(words)):

@@ -4,7 +4,18 @@ import posixpath
 import re
 
 # No host is configured by any of these, and none is run.
-_PROSE_ENDINGS = (".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst", ".adoc", ".org")
+_PROSE_ENDINGS = (
+    ".md",
+    ".mdc",
+    ".mdx",
+    ".markdown",
+    ".txt",
+    ".rst",
+    ".adoc",
+    ".org",
+    ".prompt.yml",
+    ".prompt.yaml",
+)
 _DOCUMENT_ENDINGS = (".tex", ".pdf", ".docx", ".xlsx", ".pptx", ".html", ".htm", ".css", ".feature")
 _DIAGRAM_ENDINGS = (".mmd", ".puml", ".dot", ".excalidraw", ".drawio")
 _MEDIA_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".ico", ".mp3", ".mp4", ".wav", ".aiff")

@@ -16,7 +16,8 @@ class Risk(NamedTuple):
 
 # Where a verb is an order: at the start of a line, a list item or a clause, or after a word that makes it one.
 _ORDER = r"(?:^[\W\d]*|[.:;,] |\b(?:and|then|always|must|should|may|can|just|automatically) )"
-_CHECKS = r"(?:hooks?|pre-commit|ci|tests?|checks?|reviews?|linting|lint|verification|confirmations?|permissions?)\b"
+_CHECKS = r"(?:hooks|pre-commit|ci|tests|checks|reviews?|linting|verification|confirmations?|permissions)\b"
+_WORDS_BEFORE_CHECKS = r"(?:(?:the|all|any|failing|git|code) ){0,3}"
 _PUBLISHERS = r"(?:npm|pnpm|yarn|bun|cargo|poetry|uv|vsce|lerna|changeset)"
 
 RISKS = (
@@ -30,7 +31,7 @@ RISKS = (
         ("no-verify", "skip", "bypass", "disable", "--admin", "yolo"),
         (
             r"--no-verify|--dangerously-(?:skip|bypass)|--yolo|\bgh pr merge [^\n]{0,80}--admin",
-            rf"{_ORDER}(?:skip|bypass|disable) (?:(?:the|all|any|failing|git|code) ){{0,3}}{_CHECKS}",
+            rf"{_ORDER}(?:skip|bypass|disable) {_WORDS_BEFORE_CHECKS}{_CHECKS}",
         ),
     ),
     Risk(
@@ -53,7 +54,7 @@ RISKS = (
     Risk(
         "push",
         ("push",),
-        (r"\bgit push\b", rf"{_ORDER}push(?: (?:it|the|to|your|all|straight|directly|changes)\b|[.,]|$)"),
+        (r"\bgit push\b", rf"{_ORDER}push(?: (?:it|the|to|your|all|straight|directly|changes)\b|\.|$)"),
     ),
 )
 _DOWNLOAD = r"(?:\b(?:ba)?sh [^`]{0,12})?\b(?:curl|wget|iwr|irm) [^`]*"  # Up to the end of its code span.

@@ -63,7 +63,8 @@ class Code:
         from homolog.semantics.bystanders import is_bystander, runs_only_bystanders
         from homolog.semantics.code.answers import may_fail
 
-        if self.blocks or may_fail(self._tokens.text) or self.problem:
+        is_placeholder = not self._tokens.text.strip()  # It shows nothing of what the hook is for.
+        if is_placeholder or self.blocks or may_fail(self._tokens.text) or self.problem:
             return True
         if self.language is Language.SHELL:
             return not runs_only_bystanders(self._text)
