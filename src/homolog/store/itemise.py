@@ -124,7 +124,8 @@ def _details(item: Item) -> str:
 def _file_row(file: File) -> FileRow:
     sketch = _sketch_row(file.code.sketch) if file.code else None
     code = compact(dump(file.code, leave_out=["sketch"])) if file.code else None
-    columns = (file.digest, None if file.text_digest == file.digest else file.text_digest, code)
+    text_digest = None if file.text_digest == file.digest else file.text_digest
+    columns = (file.digest, text_digest, code, file.obstacle or None)
     content = ContentRow(_key(sketch and sketch.key, columns), sketch, *columns)
     return FileRow(content, file.path, file.use.value, file.mode.value)
 
@@ -139,6 +140,7 @@ def _file_json(file: FileRow) -> Json:
         "digest": content.digest,
         "text_digest": content.digest if content.text_digest is None else content.text_digest,
         "code": code,
+        "obstacle": content.obstacle or "",
     }
 
 

@@ -47,6 +47,7 @@ class ContentRow(NamedTuple):
     digest: str
     text_digest: str | None  # None when it equals `digest`.
     code: str | None  # A script's or a program's `Code` as JSON, with its effects and without its sketch.
+    obstacle: str | None
 
 
 class FileRow(NamedTuple):
@@ -79,7 +80,7 @@ _PROMPT_SKETCHES = """
     WHERE record = ? AND details IS NULL ORDER BY position
 """
 _FILES = """
-    SELECT path, use, mode, c.key, digest, text_digest, code, s.key, total, ceiling, hashes
+    SELECT path, use, mode, c.key, digest, text_digest, code, obstacle, s.key, total, ceiling, hashes
     FROM files f JOIN contents c ON c.id = f.content LEFT JOIN sketches s ON s.id = c.sketch
     WHERE record = ? ORDER BY position
 """
@@ -98,7 +99,7 @@ def insert(db: sqlite3.Connection, record: int, rows: Rows) -> None:
         map(_values, versions),
     )
     db.executemany(
-        f"INSERT OR IGNORE INTO contents VALUES (NULL, ?, {_SKETCH_ID}, ?, ?, ?)", map(_values, contents)
+        f"INSERT OR IGNORE INTO contents VALUES (NULL, ?, {_SKETCH_ID}, ?, ?, ?, ?)", map(_values, contents)
     )
     db.executemany(
         f"INSERT INTO parts VALUES (?, ?, {_VERSION_ID}, ?, ?, ?, ?, ?, ?, ?)", _numbered(record, rows.parts)
@@ -118,9 +119,11 @@ def prompt_sketches(db: sqlite3.Connection, record: int) -> list[SketchRow | Non
 
 def files(db: sqlite3.Connection, record: int) -> list[FileRow]:
     found = []
-    for path, use, mode, key, digest, text_digest, code, *sketch in db.execute(_FILES, [record]):
+    for path, use, mode, key, digest, text_digest, code, obstacle, *sketch in db.execute(_FILES, [record]):
         text_digest = text_digest and text_of(text_digest)
-        content = ContentRow(key, _sketch(sketch), text_of(digest), text_digest, code)
+        content = ContentRow(
+            key, _sketch(sketch), text_of(digest), text_digest, code, obstacle and text_of(obstacle)
+        )
         found.append(FileRow(content, text_of(path), use, mode))
     return found
 

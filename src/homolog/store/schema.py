@@ -115,7 +115,8 @@ _TABLES_OF_FORMAT_2 = (
         sketch INTEGER,
         digest TEXT NOT NULL,
         text_digest TEXT,
-        code TEXT
+        code TEXT,
+        obstacle TEXT
     )""",
     """sketches (
         id INTEGER PRIMARY KEY AUTOINCREMENT,

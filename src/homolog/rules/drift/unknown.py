@@ -1,35 +1,40 @@
-"""What a baseline from an earlier release does not hold is unknown. It is never taken for new or for gone."""
+"""What a baseline from an earlier release does not hold is unknown. It is never taken for new or for gone.
+
+Any release may lack a host that this one reads. Release 0.1.0, whose baselines list no files, also read fewer of
+its hosts' files, followed scripts less far, and masked secrets a little differently.
+"""
 
 import posixpath
+import re
+from collections import defaultdict
+from fnmatch import fnmatchcase
 
-from homolog.model.inventory import Inventory
-from homolog.model.items import Hook, Item, Script, Setting, holder_of
+from homolog.hosts.read_since import READ_SINCE
+from homolog.model.inventory import Flaw, Inventory
+from homolog.model.items import Hook, Item, Prompt, Script, Setting, holder_of
+from homolog.model.skipped import Content, Skipped
+from homolog.rules.drift.masks import has_mark, may_be_the_same
 from homolog.rules.wording import host_name
+
+Runner = Hook | Setting
+
+_MOST_COMPARED = 20  # Of one holder's items in one file that differ, and may only be masked differently.
 
 
 def as_far_as_known(after: Inventory, before: Inventory) -> Inventory:
-    """Leave out of `after` what the baseline's reader could not have seen."""
-    if before.files is not None and not _unknown_hosts(before, after):
+    """Return `after` as the baseline's reader would have seen it."""
+    if before.files is not None and set(after.hosts) <= set(before.known_hosts):
         return after
-    items = [item for item in after.items() if item.host in before.known_hosts]
-    seen = {item.path for item in items} | {entry.path for entry in before.skipped}
-    skipped = [entry for entry in after.skipped if entry.host in before.known_hosts or entry.path in seen]
+    items = [item for item in after.items() if _was_read(item, before)]
+    skipped = [entry for entry in after.skipped if _was_read(entry, before)]
+    unread = _paths(after) - {entry.path for entry in (*items, *skipped)}
     if before.files is None:
-        items = _with_scripts_of(before, items)
-        scripts = {
-            script.file for item in items if isinstance(item, Hook | Setting) for script in item.scripts
-        }
-        unchanged = _scripts(before) & _scripts(after)
-        seen |= scripts - {path for path, _ in unchanged}
-    seen |= {entry.path for entry in skipped}
-    flaws = {*before.flaws} & {*after.flaws} | {
-        flaw for flaw in after.flaws if flaw.path in seen or flaw.path.endswith(".json")
-    }
-    return after.holding(items)._replace(
-        flaws=tuple(flaw for flaw in after.flaws if flaw in flaws),
-        skipped=tuple(skipped),
-        files=None if before.files is None else after.files,
-    )
+        items = _with_scripts_of(before, _with_masks_of(before, items), after)
+        skipped = _apart_from_prompts_files(skipped, before, after)
+    known = after.holding(items)._replace(skipped=tuple(skipped))
+    unchanged_or_unfollowed = _script_paths(after) - _changed_script_paths(before, known)
+    flaws = _known_flaws(before, after, unread | unchanged_or_unfollowed)
+    return known._replace(flaws=flaws, files=None if before.files is None else after.files)
 
 
 def what_is_unknown(before: Inventory, after: Inventory) -> list[str]:
@@ -37,46 +42,129 @@ def what_is_unknown(before: Inventory, after: Inventory) -> list[str]:
     found = []
     if before.files is None or after.files is None:
         found.append("skills' scripts and other files")
-    found += [f"the set-up of {host_name(host)}" for host in _unknown_hosts(before, after)]
-    return found
+    found += [f"the set-up of {host_name(host)}" for host in after.hosts if host not in before.known_hosts]
+    of_known_hosts = [item for item in after.items() if item.host in before.known_hosts]
+    return found + sorted({item.path for item in of_known_hosts if not _was_read(item, before)})
 
 
-def _unknown_hosts(before: Inventory, after: Inventory) -> list[str]:
-    return [host for host in after.hosts if host not in before.known_hosts]
+def _was_read(entry: Item | Skipped, before: Inventory) -> bool:
+    """Whether the baseline's reader looked for this file, on behalf of this host."""
+    if before.files is not None:
+        return not entry.host or entry.host in before.known_hosts
+    path_in_scope = entry.path.removeprefix(f"{entry.scope}/")
+    is_read_since = any(fnmatchcase(path_in_scope, pattern) for pattern in READ_SINCE.get(entry.host, ()))
+    return entry.host in before.known_hosts and not is_read_since
 
 
-def _scripts(inventory: Inventory) -> set[tuple[str, str]]:
-    runners: list[Hook | Setting] = [*inventory.hooks, *inventory.settings]
-    return {(script.path, script.digest) for runner in runners for script in runner.scripts}
+def _known_flaws(before: Inventory, after: Inventory, doubtful: set[str]) -> tuple[Flaw, ...]:
+    """In a file that is unchanged or was not read, a flaw that the baseline lacks is not shown to be new."""
+    earlier = set(before.flaws)
+    return tuple(flaw for flaw in after.flaws if flaw in earlier or flaw.path not in doubtful)
 
 
-def _with_scripts_of(before: Inventory, items: list[Item]) -> list[Item]:
-    """Releases differ in how far they follow what a script loads.
-
-    So a script that only one side has counts as new or gone only if the command itself names it.
-    """
-    runners: list[Hook | Setting] = [*before.hooks, *before.settings]
-    earlier = {(holder_of(runner), runner.name, _command(runner)): runner.scripts for runner in runners}
-
-    def comparable(item: Item) -> Item:
-        if not isinstance(item, Hook | Setting):
-            return item
-        old = earlier.get((holder_of(item), item.name, _command(item)))
-        if old is None:
-            return item
-        command = _command(item)
-        old_paths = {script.path for script in old}
-        new_paths = {script.path for script in item.scripts}
-        kept = [script for script in item.scripts if script.path in old_paths or _is_named(script, command)]
-        kept += [script for script in old if script.path not in new_paths and not _is_named(script, command)]
-        return item._replace(scripts=tuple(sorted(kept)))
-
-    return [comparable(item) for item in items]
+def _paths(inventory: Inventory) -> set[str]:
+    return {entry.path for entry in (*inventory.items(), *inventory.skipped)}
 
 
-def _command(runner: Hook | Setting) -> str:
+def _runners(inventory: Inventory) -> list[Runner]:
+    return [*inventory.hooks, *inventory.settings]
+
+
+def _scripts(inventory: Inventory) -> list[Script]:
+    return [script for runner in _runners(inventory) for script in runner.scripts]
+
+
+def _script_paths(inventory: Inventory) -> set[str]:
+    return {script.file for script in _scripts(inventory)}
+
+
+def _changed_script_paths(before: Inventory, after: Inventory) -> set[str]:
+    earlier = {(script.path, script.digest) for script in _scripts(before)}
+    return {script.file for script in _scripts(after) if (script.path, script.digest) not in earlier}
+
+
+def _with_scripts_of(before: Inventory, items: list[Item], after: Inventory) -> list[Item]:
+    """Give each hook and setting that the baseline has only the scripts that can be compared with its own."""
+    earlier = {(holder_of(runner), runner.name, _command(runner)): runner for runner in _runners(before)}
+    listed = {file.path for file in after.files or ()}
+    comparable = []
+    for item in items:
+        if isinstance(item, Runner) and (was := earlier.get((holder_of(item), item.name, _command(item)))):
+            item = item._replace(scripts=_comparable_scripts(was, item, listed))
+        comparable.append(item)
+    return comparable
+
+
+def _comparable_scripts(was: Runner, now: Runner, listed: set[str]) -> tuple[Script, ...]:
+    """A script that only one side has may just have been followed by only one reader."""
+    old_paths = {script.path for script in was.scripts}
+    new_paths = {script.path for script in now.scripts}
+    new_folders = {posixpath.dirname(path) for path in new_paths}
+    scripts = [script for script in now.scripts if script.path in old_paths or _is_named(script, now)]
+    for script in was.scripts:
+        # Both readers follow a script to those beside it.
+        is_deleted = script.file not in listed and posixpath.dirname(script.path) in new_folders
+        if script.path not in new_paths and not (is_deleted or _is_named(script, now)):
+            scripts.append(script)
+    return tuple(sorted(scripts))
+
+
+def _apart_from_prompts_files(skipped: list[Skipped], before: Inventory, after: Inventory) -> list[Skipped]:
+    """Leave out what is in the way of a skill's or a command's other files, unless a hook runs it."""
+    unseen = {path for prompt in after.prompts for path in prompt.files} - _paths(before)
+    return [entry for entry in skipped if entry.path not in unseen or entry.holds is Content.HOOKS]
+
+
+def _command(runner: Runner) -> str:
     return runner.command if isinstance(runner, Hook) else str(runner.value)
 
 
-def _is_named(script: Script, command: str) -> bool:
-    return posixpath.basename(script.path).rpartition("#")[2] in command
+def _is_named(script: Script, runner: Runner) -> bool:
+    """Whether the command itself names a script or a task."""
+    name = posixpath.basename(script.path).rpartition("#")[2]
+    return re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w.-])", _command(runner)) is not None
+
+
+def _with_masks_of(before: Inventory, items: list[Item]) -> list[Item]:
+    """Put the baseline's item in place of each that differs from it only in how it is masked."""
+    standing = {_spelled(item) for item in items}
+    changed: dict[object, list[Item]] = defaultdict(list)
+    for item in before.items():
+        if _spelled(item) not in standing:
+            changed[_place(item)].append(item)
+    earlier = {_spelled(item) for item in before.items()}
+    found = []
+    for item in items:
+        candidates = [] if _spelled(item) in earlier else changed[_place(item)]
+        twins = [was for was in candidates[:_MOST_COMPARED] if _differs_only_in_masks(was, item)]
+        if twins:
+            candidates.remove(twins[0])
+            item = _in_place_of(item, twins[0])
+        found.append(item)
+    return found
+
+
+def _in_place_of(now: Item, was: Item) -> Item:
+    if isinstance(was, Runner) and isinstance(now, Runner):
+        return was._replace(line=now.line, scripts=now.scripts)
+    return was._replace(line=now.line)
+
+
+def _differs_only_in_masks(was: Item, now: Item) -> bool:
+    return (has_mark(was) or has_mark(now)) and may_be_the_same(_said(was), _said(now))
+
+
+def _place(item: Item) -> object:
+    return type(item), holder_of(item), item.path
+
+
+def _said(item: Item) -> tuple[object, ...]:
+    if isinstance(item, Prompt):
+        return item.digest, item.always, item.tools, item.withheld, [run.text for run in item.runs]
+    if isinstance(item, Runner):
+        return item._replace(line=None, scripts=())
+    return item._replace(line=None)
+
+
+def _spelled(item: Item) -> str:
+    return repr((_place(item), _said(item)))
