@@ -1,36 +1,44 @@
 """Sets of rows as bitmaps, 64 rows to a word."""
 
+import math
 from collections.abc import Iterable, Mapping
 
 import numpy as np
 
 from homolog.indexes.arrayfile import Array, Arrays
 
+WORD = 64
 _DENSE = 4  # A bitmap is kept whole if one word in this many is set; else only those words, with places.
 _ONE = np.uint64(1)
 
 
 def words(rows: Array, firsts: Array) -> Array:
     """Make a word of each run of rows. A run starts at each of `firsts`, and must lie within one word."""
-    return np.asarray(np.bitwise_or.reduceat(_ONE << (rows & 63), firsts), "<u8")
+    return np.asarray(np.bitwise_or.reduceat(_ONE << (rows % WORD), firsts), "<u8")
 
 
 def build(keys: Array, rows: Array, size: int) -> dict[str, Array]:
     """Make each key's bitmap from pairs of a key and a row that holds it."""
     order = np.lexsort((rows, keys))
-    keys, rows = keys[order], rows[order]
-    firsts = np.flatnonzero(np.append(len(keys) > 0, (keys[1:] != keys[:-1]) | (np.diff(rows >> 6) != 0)))
+    keys = keys[order]
+    rows = rows[order]
+    starts_a_word = (keys[1:] != keys[:-1]) | (np.diff(rows // WORD) != 0)
+    firsts = np.flatnonzero(np.append(len(keys) > 0, starts_a_word))
+    places = rows[firsts] // WORD
+    bits = words(rows, firsts)
     distinct, counts = np.unique(keys[firsts], return_counts=True)
-    places, bits, length = rows[firsts] >> 6, words(rows, firsts), -(-size // 64)
-    common = counts * _DENSE > length
-    whole, dense = common.repeat(counts), np.zeros((common.sum(), length), "<u8")
-    dense[np.arange(len(dense)).repeat(counts[common]), places[whole]] = bits[whole]
+
+    length = math.ceil(size / WORD)
+    is_dense = counts * _DENSE > length  # For each key.
+    in_dense = is_dense.repeat(counts)  # For each word.
+    dense = np.zeros((is_dense.sum(), length), "<u8")
+    dense[np.arange(len(dense)).repeat(counts[is_dense]), places[in_dense]] = bits[in_dense]
     return {
         "bitmap_key": distinct,
-        "bitmap_whole": np.where(common, common.cumsum() - 1, -1),
-        "bitmap_start": np.append(0, np.where(common, 0, counts).cumsum()),
-        "bitmap_place": places[~whole].astype(np.intp),
-        "bitmap_word": bits[~whole],
+        "bitmap_whole": np.where(is_dense, is_dense.cumsum() - 1, -1),
+        "bitmap_start": np.append(0, np.where(is_dense, 0, counts).cumsum()),
+        "bitmap_place": places[~in_dense].astype(np.intp),
+        "bitmap_word": bits[~in_dense],
         "bitmaps": dense,
     }
 
@@ -61,7 +69,7 @@ def members(bitmap: Array) -> Array:
     octets = bitmap.view(np.uint8)
     places = (octets != 0).nonzero()[0]
     bits = np.unpackbits(octets.take(places), bitorder="little").view(bool).nonzero()[0]
-    return np.asarray(places.take(bits >> 3) << 3 | bits & 7)
+    return np.asarray((places.take(bits >> 3) << 3) | (bits & 7))
 
 
 class Tally:
@@ -71,13 +79,16 @@ class Tally:
         self._digits: list[Array] = []
         column = list(bitmaps)
         while column:  # Add one column two at a time, as on paper; what they carry is the next column.
-            digit, carries = column.pop(), []
+            digit = column.pop()
+            carries = []
             while column:
                 other = column.pop()
-                carry, digit = digit & other, digit ^ other
+                carry = digit & other
+                digit = digit ^ other
                 if column:
                     other = column.pop()
-                    carry, digit = carry | digit & other, digit ^ other
+                    carry = carry | (digit & other)
+                    digit = digit ^ other
                 carries.append(carry)
             self._digits.append(digit)
             column = carries
@@ -87,7 +98,7 @@ class Tally:
             return np.zeros_like(among)
         enough = None  # Over the digits so far, from the lowest. None stands for every row.
         for place, digit in enumerate(self._digits):
-            if count >> place & 1:
+            if (count >> place) & 1:
                 enough = digit if enough is None else enough & digit
             elif enough is not None:
                 enough = enough | digit
@@ -96,8 +107,9 @@ class Tally:
     def of(self, positions: Array) -> Array:
         """Read the counts of single rows."""
         counts = np.zeros(len(positions), np.min_scalar_type(1 << len(self._digits)))
-        octets, shifts = positions >> 3, positions.astype(np.uint8) & 7
+        octets = positions >> 3
+        shifts = positions.astype(np.uint8) & 7
         for digit in reversed(self._digits):
-            counts += counts
-            counts += digit.view(np.uint8).take(octets) >> shifts & 1
+            counts += counts  # Doubling makes room for the next digit.
+            counts += (digit.view(np.uint8).take(octets) >> shifts) & 1
         return counts

@@ -24,6 +24,8 @@ _TIE_DIGITS = 12  # Scores that agree this far are equal, whatever the order in 
 _LABELS = len(CATEGORICAL)
 _NO_ROLES = 0  # Two empty topologies are as alike as two with the same one role, so this is that role's key.
 _FEW = 64  # Scoring the rows of this many pieces costs about as much as narrowing them down.
+_WORD_SHIFT = 6  # Shifting a row by this gives its word in a bitmap.
+_WITHIN_WORD = bitmaps.WORD - 1
 
 
 class Match(NamedTuple):
@@ -37,21 +39,28 @@ class Match(NamedTuple):
 
 def build(rows: Iterable[tuple[int, Profile, bool]]) -> dict[str, Array]:
     """Lay out (harness id, profile, external) rows. Of two with equal scores, the earlier ranks first."""
-    harnesses, directions, flags = array("q"), array("d"), array("B")
-    labels, roles, role_counts = array("Q"), array("Q"), array("I")
+    harnesses = array("q")
+    directions = array("d")
+    flags = array("B")
+    labels = array("Q")
+    roles = array("Q")
+    role_counts = array("I")
     for harness, profile, external in rows:
         harnesses.append(harness)
         directions.extend(profile.direction)
         flags.extend((external, bool(profile.problems)))
         labels.extend(_key(label or "") for label in profile.labels)
-        roles.extend(own := _role_keys(profile).values())
-        role_counts.append(len(own))
+        own_roles = _role_keys(profile).values()
+        roles.extend(own_roles)
+        role_counts.append(len(own_roles))
 
     label_keys, label_ids = np.unique(np.array(labels), return_inverse=True)
     columns = label_ids.astype(np.min_scalar_type(len(label_keys))).reshape(-1, _LABELS).T
     order = np.lexsort(columns)
-    columns, numbers = columns[:, order], np.arange(len(order), dtype=np.uint32)
-    firsts = np.flatnonzero((numbers % 64 == 0) | (columns != np.roll(columns, 1, axis=1)).any(axis=0))
+    columns = columns[:, order]
+    numbers = np.arange(len(order), dtype=np.uint32)
+    has_other_labels = (columns != np.roll(columns, 1, axis=1)).any(axis=0)  # Than the row before it.
+    firsts = np.flatnonzero((numbers % bitmaps.WORD == 0) | has_other_labels)
     counts = np.maximum(role_counts, 1)  # An invalid topology counts as one role that nothing shares.
     holders = order.argsort().astype(np.uint32).repeat(role_counts)
     return {
@@ -84,15 +93,19 @@ def nearest(
 
 class _Search:
     def __init__(self, arrays: Arrays, query: Profile, weights: Weights, top: int, hidden: Array) -> None:
-        self.arrays, self.query, self.weights, self.top, self.hidden = arrays, query, weights, top, hidden
+        self.arrays = arrays
+        self.query = query
+        self.weights = weights
+        self.top = top
+        self.hidden = hidden
         self.vector = np.array(query.direction)
         self.role_keys = _role_keys(query)
         self.bitmaps = bitmaps.look_up(arrays, self.role_keys)
-        known, labels = arrays["label_key"], arrays["piece_labels"]
-        ids = [bitmaps.place_of(known, _key(label)) if label else None for label in query.labels]
-        wanted = np.array([[len(known) if id is None else id] for id in ids], labels.dtype)
+        labels = arrays["piece_labels"]
+        wanted = np.array([[_label_id(arrays["label_key"], label)] for label in query.labels], labels.dtype)
         self.agreeing: Array = labels == wanted  # For each field and piece.
-        self.scores, self.rows = np.empty(0), np.empty(0, np.intp)
+        self.scores = np.empty(0)
+        self.rows = np.empty(0, np.intp)
         self.floor = -1.0  # What a row must score to be worth keeping.
 
     def roles_needed(self, categorical: float) -> int | None:
@@ -104,24 +117,29 @@ class _Search:
         return None
 
     def examine(self, pieces: Array, categorical: float) -> None:
-        places, waiting = self.arrays["piece_first"].take(pieces) >> 6, self.arrays["piece_bits"].take(pieces)
+        places = self.arrays["piece_first"].take(pieces) >> _WORD_SHIFT
+        waiting = self.arrays["piece_bits"].take(pieces)
         tally = bitmaps.Tally([bitmap.take(places) for bitmap in self.bitmaps.values()])
         while (needed := self.roles_needed(categorical)) is not None:
             # When many rows qualify, those with the most shared roles go first and raise the floor.
-            chosen, asked = tally.at_least(needed, waiting), needed
+            asked = needed
+            chosen = tally.at_least(asked, waiting)
             while np.count_nonzero(chosen) > _FEW + self.top:
                 narrower = tally.at_least(asked + 1, waiting)
                 if np.count_nonzero(narrower) < self.top:
                     break
-                chosen, asked = narrower, asked + 1
+                chosen = narrower
+                asked += 1
             if len(found := bitmaps.members(chosen)):
-                self._score(places.take(found >> 6) << 6 | found & 63, categorical, tally.of(found))
+                rows = (places.take(found >> _WORD_SHIFT) << _WORD_SHIFT) | (found & _WITHIN_WORD)
+                self._score(rows, categorical, tally.of(found))
             if asked == needed:
                 return
             waiting = waiting ^ chosen
 
     def results(self) -> list[Match]:
-        arrays, rows = self.arrays, self.rows
+        arrays = self.arrays
+        rows = self.rows
         pieces = arrays["piece_first"].searchsorted(rows, "right") - 1
         columns = [rows, self.scores, arrays["harness"].take(rows), arrays["flags"].take(rows, axis=0)]
         columns.append(self.agreeing.take(pieces, axis=1).T)
@@ -130,7 +148,8 @@ class _Search:
         for row, score, harness, flags, agreeing in zip(
             *(column.tolist() for column in columns), strict=True
         ):
-            word, bit = row >> 6, 1 << (row & 63)
+            word = row >> _WORD_SHIFT
+            bit = 1 << (row & _WITHIN_WORD)
             roles = [role for role, bitmap in held if bitmap.item(word) & bit]
             matches.append(Match(score, harness, list(compress(CATEGORICAL, agreeing)), roles, *flags))
         return matches
@@ -139,7 +158,8 @@ class _Search:
         jaccard = shared / (self.arrays["role_count"].take(rows) - shared + float(len(self.role_keys)))
         if len(rows) > _FEW:
             hopeful = (self.weights.blend(1, categorical, jaccard) >= self.floor).nonzero()[0]
-            rows, jaccard = rows.take(hopeful), jaccard.take(hopeful)
+            rows = rows.take(hopeful)
+            jaccard = jaccard.take(hopeful)
         directions = self.arrays["direction"].take(rows, axis=0)
         # A zero vector is like another zero vector, and like nothing else.
         cosines = directions @ self.vector if any(self.query.direction) else ~directions.any(axis=1)
@@ -152,12 +172,19 @@ class _Search:
             scores = np.concatenate((self.scores, scores.take(good).round(_TIE_DIGITS)))
             rows = np.concatenate((self.rows, rows.take(good)))
             order = np.lexsort((self.arrays["rank"].take(rows), -scores))[: self.top]
-            self.scores, self.rows = scores.take(order), rows.take(order)
+            self.scores = scores.take(order)
+            self.rows = rows.take(order)
             if len(order) == self.top:
                 self._raise_floor(self.scores[-1])
 
     def _raise_floor(self, score: float) -> None:
         self.floor = max(self.floor, float(score) - 2 * 10.0**-_TIE_DIGITS)
+
+
+def _label_id(known: Array, label: str | None) -> int:
+    """A label that is missing, or that no row has, gets an id that matches none."""
+    place = bitmaps.place_of(known, _key(label)) if label else None
+    return len(known) if place is None else place
 
 
 def _role_keys(profile: Profile) -> dict[str, int]:

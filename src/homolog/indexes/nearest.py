@@ -35,8 +35,8 @@ class Near(NamedTuple):
 
 def prepare(store: Store) -> None:
     """Bring both indexes level with the store now, so that the next search need not."""
-    for segments in (_genome_index, _text_index):
-        segments(store)
+    _genome_index(store)
+    _text_index(store)
 
 
 def by_genome(
@@ -44,9 +44,8 @@ def by_genome(
 ) -> list[tuple[Record, genome.Match]]:
     """Rank by the formula. Here and below, `left_out` holds values of `Record.harness`."""
     with store.reading():
-        return _best(
-            store, [genome.nearest(s, query, weights, top, left_out) for s in _genome_index(store)], top
-        )
+        found = [genome.nearest(segment, query, weights, top, left_out) for segment in _genome_index(store)]
+        return _best(store, found, top)
 
 
 def by_content(store: Store, inventory: "Inventory", top: int, left_out: Sequence[int] = ()) -> list[Near]:
@@ -54,18 +53,20 @@ def by_content(store: Store, inventory: "Inventory", top: int, left_out: Sequenc
     from homolog.indexes import text
     from homolog.store import features
 
-    counted, sketch = features.fields(inventory), inventory.wording.sketch
+    counted = features.fields(inventory)
+    sketch = inventory.wording.sketch
     ours = features.unpack(features.features_of(inventory))
     spelt = [word for field in counted for word in sorted(field, key=field.__getitem__, reverse=True)]
     return _by_text(store, lambda first: text.like(first, ours, sketch), spelt, top, left_out)
 
 
 def by_words(store: Store, wanted: Mapping[str, float], top: int, left_out: Sequence[int] = ()) -> list[Near]:
-    """Rank the harnesses that have any of some weighted words, spelt as `measure.terms.words` gives them."""
+    """Rank the harnesses that have any of some weighted words, spelt as `text.terms.words` gives them."""
     from homolog.indexes import text
     from homolog.store import features
 
-    terms = {features.term_key(word): weight for word, weight in sorted(wanted.items(), key=lambda e: e[1])}
+    # Of two words with one stem, the heavier comes last and so counts.
+    terms = {features.term_key(word): wanted[word] for word in sorted(wanted, key=wanted.__getitem__)}
     return _by_text(store, lambda first: text.about(first, terms), list(wanted), top, left_out)
 
 
@@ -94,14 +95,13 @@ def _by_text(
         query = ask(segments[0])
         spelling = {term_key(word): word for word in reversed(spelt)}
         results = []
-        for record, (score, _) in _best(
-            store, [text.nearest(s, query, top, left_out) for s in segments], top
-        ):
+        found = [text.nearest(segment, query, top, left_out) for segment in segments]
+        for record, match in _best(store, found, top):
             theirs = _features(store, record)
             why = _copy_reasons(query.sketch, theirs.sketch) if query.sketch else []
             if terms := text.shared_terms(query, theirs, NAMED):
                 why.append(f"terms: {', '.join(spelling[key] for key in terms)}")
-            results.append(Near(record, min(score, 1.0), why))
+            results.append(Near(record, min(match.score, 1.0), why))
     return results
 
 

@@ -9,6 +9,7 @@ from homolog.indexes.arrayfile import Array, Arrays
 from homolog.indexes.segments import locate
 
 _DENSE = 8  # A key in one row of this many gets a byte for every row, which is far quicker to add up.
+_LEVEL_BITS = 8
 
 
 class Postings(NamedTuple):
@@ -40,7 +41,8 @@ class Postings(NamedTuple):
         found, places = locate(self.dense_key, keys)
         totals: Array = np.einsum("k,kr->r", weights[found], self.dense[places], dtype=np.float32)
         found, places = locate(self.key, keys)
-        starts, ends = self.start[places], self.start[places + 1]
+        starts = self.start[places]
+        ends = self.start[places + 1]
         if spans := list(map(slice, starts.tolist(), ends.tolist())):
             amounts = weights[found].repeat(ends - starts)
             amounts *= np.concatenate([self.level[span] for span in spans])
@@ -50,23 +52,47 @@ class Postings(NamedTuple):
 
 def invert(rows: Iterable[tuple[Array, Array | int]], entries: int) -> Postings:
     """Index rows of (keys, levels) that hold `entries` keys in all."""
-    # One word for each entry, so that a single sort in place orders them: key, then row, then level.
-    packed, at, size = np.empty(entries, "<u8"), 0, 0
-    halves = packed.view("<u4").reshape(-1, 2)
-    for size, (keys, levels) in enumerate(rows, 1):
-        halves[at : at + len(keys), 1] = keys
-        halves[at : at + len(keys), 0] = np.uint32(size - 1 << 8) | levels
-        at += len(keys)
-    packed.sort()
-    keys, rest = halves[:, 1], halves[:, 0]
-    starts = np.flatnonzero(np.append(entries > 0, keys[1:] != keys[:-1]))
+    keys, rows_and_levels, size = _sorted_entries(rows, entries)
+    is_first_of_key = np.append(entries > 0, keys[1:] != keys[:-1])
+    starts = np.flatnonzero(is_first_of_key)
     counts = np.diff(starts, append=entries)
-    common = counts * _DENSE > size
-    dense = np.zeros((common.sum(), size), np.uint8)
-    for levels, start, count in zip(dense, starts[common], counts[common], strict=True):
-        levels[rest[start : start + count] >> 8] = rest[start : start + count].astype(np.uint8)
-    sparse = rest[np.repeat(~common, counts)]
-    level = sparse.astype(np.uint8)
-    sparse >>= 8
-    start = np.append(0, np.where(common, 0, counts).cumsum())
-    return Postings(keys[starts], counts.astype(np.uint32), start, sparse, level, keys[starts[common]], dense)
+    is_dense = counts * _DENSE > size
+
+    dense = np.zeros((is_dense.sum(), size), np.uint8)
+    for levels, start, count in zip(dense, starts[is_dense], counts[is_dense], strict=True):
+        stretch = rows_and_levels[start : start + count]
+        levels[stretch >> _LEVEL_BITS] = stretch.astype(np.uint8)
+
+    sparse = rows_and_levels[np.repeat(~is_dense, counts)]
+    sparse_levels = sparse.astype(np.uint8)
+    sparse >>= _LEVEL_BITS
+    return Postings(
+        key=keys[starts],
+        rows=counts.astype(np.uint32),
+        start=np.append(0, np.where(is_dense, 0, counts).cumsum()),
+        row=sparse,
+        level=sparse_levels,
+        dense_key=keys[starts[is_dense]],
+        dense=dense,
+    )
+
+
+def _sorted_entries(rows: Iterable[tuple[Array, Array | int]], entries: int) -> tuple[Array, Array, int]:
+    """Return each entry's key, its row and level in one number, and how many rows there are.
+
+    An entry is one 64-bit word, so that a single sort in place orders them by key, then row, then level.
+    """
+    words = np.empty(entries, "<u8")
+    halves = words.view("<u4").reshape(-1, 2)
+    low_halves = halves[:, 0]
+    high_halves = halves[:, 1]
+    filled = 0
+    row = 0
+    for keys, levels in rows:
+        stretch = slice(filled, filled + len(keys))
+        high_halves[stretch] = keys
+        low_halves[stretch] = np.uint32(row << _LEVEL_BITS) | levels
+        filled += len(keys)
+        row += 1
+    words.sort()
+    return high_halves, low_halves, row

@@ -31,6 +31,7 @@ GROWTH = 4
 # include "harness", the id of each row's harness.
 Builder = Callable[[int, Arrays | None], dict[str, Array]]
 
+_FILE_NAME = r"(?P<kind>[a-z]+)-(?P<start>\d{1,15})-(?P<end>\d{1,15})-"
 _EDITION = f"{zlib.crc32(f'{PRODUCER} {LAYOUT}'.encode()):08x}"
 
 
@@ -80,19 +81,29 @@ class _Folder:
     """One index's files. A name holds the stamp of the last change covered, which ties it to this store."""
 
     def __init__(self, store: Store, kind: str, db: sqlite3.Connection) -> None:
-        self.folder, self.kind, self.db = f"{store.path}-index", kind, db
+        self.folder = f"{store.path}-index"
+        self.kind = kind
+        self.db = db
 
     def path(self, start: int, end: int) -> str:
         (stamp,) = self.db.execute("SELECT max(stamp) FROM journal WHERE position = ?", [end]).fetchone()
         return os.path.join(self.folder, f"{self.kind}-{start}-{end}-{stamp}-{_EDITION}")
+
+    def changed_since(self, position: int) -> list[int]:
+        rows = self.db.execute("SELECT harness FROM journal WHERE position > ?", [position])
+        return [harness for (harness,) in rows]
 
     def files(self) -> dict[str, tuple[int, int]]:
         try:
             names = os.listdir(self.folder)
         except OSError:
             return {}
-        spans = (re.match(rf"{self.kind}-(\d{{1,15}})-(\d{{1,15}})-", name) for name in names)
-        return {os.path.join(self.folder, s.string): (int(s[1]), int(s[2])) for s in spans if s}
+        spans = {}
+        for name in names:
+            parts = re.match(_FILE_NAME, name)
+            if parts and parts["kind"] == self.kind:
+                spans[os.path.join(self.folder, name)] = (int(parts["start"]), int(parts["end"]))
+        return spans
 
     def keep(self, start: int, end: int, arrays: Arrays) -> Segment:
         path = self.path(start, end)
@@ -111,29 +122,16 @@ class _Folder:
 
 
 def _catch_up(folder: _Folder, intact: dict[str, Segment], head: int, build: Builder) -> list[Segment]:
-    spans = {*folder.files().values(), *((segment.start, segment.end) for segment in intact.values())}
-    chain: list[Segment] = []
-    reached = 0
-    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
-        if start == reached < end <= head:
-            path = folder.path(start, end)
-            if segment := intact.get(path) or _load(path, start, end):
-                chain.append(segment)
-                reached = end
-
+    chain = _longest_chain(folder, intact, head)
+    reached = chain[-1].end if chain else 0
     if reached < head:
         while chain and chain[-1].size <= max(SMALL, GROWTH * (head - reached)):
             reached = chain.pop().start
         arrays = build(reached, chain[0].arrays if chain else None)
         order = arrays["harness"].argsort()
-        changed = (
-            folder.db.execute("SELECT harness FROM journal WHERE position > ?", [reached]) if chain else []
-        )
-        arrays |= {
-            "ids": arrays["harness"][order],
-            "id_rows": order.astype(np.uint32),
-            "changed": np.array([id for (id,) in changed], np.int64),
-        }
+        arrays["ids"] = arrays["harness"][order]
+        arrays["id_rows"] = order.astype(np.uint32)
+        arrays["changed"] = np.array(folder.changed_since(reached) if chain else [], np.int64)
         chain.append(folder.keep(reached, head, arrays))
         folder.tidy(chain)
 
@@ -143,8 +141,24 @@ def _catch_up(folder: _Folder, intact: dict[str, Segment], head: int, build: Bui
     return chain
 
 
+def _longest_chain(folder: _Folder, intact: dict[str, Segment], head: int) -> list[Segment]:
+    """Cover as much of the journal as the segments in memory and on disk can, from its start."""
+    spans = set(folder.files().values())
+    spans.update((segment.start, segment.end) for segment in intact.values())
+    chain = []
+    reached = 0
+    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if start == reached < end <= head:
+            path = folder.path(start, end)
+            if segment := intact.get(path) or _load(path, start, end):
+                chain.append(segment)
+                reached = end
+    return chain
+
+
 def _load(path: str, start: int, end: int) -> Segment | None:
-    signature, arrays = _signature(path), arrayfile.read(path)
+    signature = _signature(path)
+    arrays = arrayfile.read(path)
     return None if arrays is None else Segment(start, end, arrays, path, signature)
 
 

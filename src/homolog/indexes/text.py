@@ -9,6 +9,7 @@ Terms and copied text find relatives; topics find the same purpose in other word
 holds the term frequencies and topics that every segment uses, so that their scores can be compared.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -61,10 +62,12 @@ def build(harnesses: Iterable[tuple[int, Features]], first: Arrays | None) -> di
         "roles": np.array([len(row.roles) // 4 for row in rows], np.float32),
     }
     if first is None:
-        arrays |= _learn_topics(rows[:: -(-len(rows) // _SAMPLE) or 1], _Rarity(arrays))
+        step = max(1, math.ceil(len(rows) / _SAMPLE))
+        arrays |= _learn_topics(rows[::step], _Rarity(arrays))
     model = first or arrays
     rarity = _Rarity(model)
-    lengths, topics = np.ones(len(rows), np.float32), np.zeros((len(rows), TOPICS), np.float32)
+    lengths = np.ones(len(rows), np.float32)
+    topics = np.zeros((len(rows), TOPICS), np.float32)
     for place, row in enumerate(rows):
         vector, lengths[place] = _unit(_levels(row) * rarity(_keys(row.terms)))
         topics[place] = _topics(model, _keys(row.terms), vector)
@@ -120,7 +123,8 @@ class _Rarity:
     """Inverse document frequency."""
 
     def __init__(self, model: Arrays) -> None:
-        self.postings, self._size = Postings.within(model, "term"), len(model["harness"])
+        self.postings = Postings.within(model, "term")
+        self._size = len(model["harness"])
 
     def __call__(self, keys: Array) -> Array:
         return np.asarray(1 + np.log((1 + self._size) / (1 + self.postings.frequencies(keys))))

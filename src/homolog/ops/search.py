@@ -106,8 +106,10 @@ def search(
                 return _by_text(stored, str(text), top)
             if by is None and weights is None and harness.inventory and nearest.with_text(stored):
                 by = "content"
-            rank = _by_content if by == "content" else _by_genome
-            return rank(stored, harness, own_entries(stored, source, harness), scaled, top)
+            own = own_entries(stored, source, harness)
+            if by == "content":
+                return _by_content(stored, harness, own, scaled, top)
+            return _by_genome(stored, harness, own, scaled, top)
 
 
 COMMAND = Command(
@@ -130,8 +132,9 @@ def own_entries(store: Store, source: Source, harness: Harness) -> list[int]:
         place = storable(source["source"])
     own = records.read_from(store, place, None if place else name)
     # A line of JSON Lines is known by its name, not by its file.
-    if place and (line := records.by_harness(store, records.read_from(store, "", name))):
-        own += [record.harness for record in line if record.fingerprint == harness.fingerprint]
+    if place:
+        namesakes = records.by_harness(store, records.read_from(store, "", name))
+        own += [record.harness for record in namesakes if record.fingerprint == harness.fingerprint]
     return own
 
 
@@ -144,7 +147,9 @@ def _by_genome(store: Store, harness: Harness, own: list[int], weights: Weights,
         if shape - match.score > _HALF_STEP - _NOISE:
             # It is so near a halfway point that noise could round it the wrong way, so ask the formula itself.
             shape = overall(ours, profile(*nearest.fingerprint_of(store, record)), weights)
-        why = _named("roles:", match.roles) + _named("same", match.labels) or ["nearest in its scores alone"]
+        why = _named("roles:", match.roles) + _named("same", match.labels)
+        if not why:
+            why = ["nearest in its scores alone"]
         hit = Hit(record.name, record.key, record.source, shape, shape, why, match.external, False)
         hits.append(_qualified(hit, external, match.incomplete or bool(ours.problems)))
     return Search(harness.name, "genome", hits, list(ours.problems))

@@ -21,9 +21,9 @@ SAMPLED = 256
 LEVELS = 255
 _TITLES = 3  # Later headings tell how a prompt is laid out more than what it is for.
 
-_HEADER = struct.Struct(
-    "<IfIIII"
-)  # Edition, scale, numbers of terms and roles, the sketch's total and ceiling.
+# The edition, the scale, the numbers of terms and of roles, and the sketch's total and ceiling.
+_HEADER = struct.Struct("<IfIIII")
+_LARGEST_COUNT = 2**32 - 1
 
 
 class Features(NamedTuple):
@@ -50,10 +50,10 @@ def term_key(word: str) -> int:
 
 def fields(inventory: Inventory) -> tuple[Mapping[str, int], Mapping[str, int]]:
     """Count the words in what a harness says it is for, and in the bodies of its prompts."""
-    said = {
-        (p.name if p.kind != "instructions" else "", p.description, *p.titles[:_TITLES])
-        for p in inventory.prompts
-    }
+    said = set()
+    for prompt in inventory.prompts:
+        name = "" if prompt.kind == "instructions" else prompt.name
+        said.add((name, prompt.description, *prompt.titles[:_TITLES]))
     names = {inventory.repository.plugin, *(server.name for server in inventory.servers)}
     heads = " ".join(sorted([*names, *map(" ".join, said)]))
     return Counter(words(heads)), inventory.wording.terms
@@ -75,19 +75,18 @@ def weigh(counted: Iterable[Mapping[str, int]]) -> dict[int, float]:
 
 
 def features_of(inventory: Inventory) -> bytes:
-    weights, sketch = weigh(fields(inventory)), inventory.wording.sketch
-    # Each host spells a namespace its own way: gsd:plan, gsd-plan, gsd.plan.
+    weights = weigh(fields(inventory))
+    keys = sorted(weights)
+    scale = max(weights.values(), default=1) / LEVELS
+    levels = bytes(max(1, round(weights[key] / scale)) for key in keys)
     names = [prompt.name for prompt in inventory.invocable] + [server.name for server in inventory.servers]
-    roles = sorted({crc32(re.sub(r"[\W_]+", "-", name.lower()).encode(errors="replace")) for name in names})
-    keys, scale = sorted(weights), max(weights.values(), default=1) / LEVELS
+    roles = sorted({_role_key(name) for name in names})
+    sketch = inventory.wording.sketch
     grams = sorted(sketch.hashes)[:SAMPLED]
     ceiling = grams[-1] if len(sketch.hashes) > SAMPLED else sketch.ceiling
-    counts = (min(max(value, 0), 2**32 - 1) for value in (sketch.total, ceiling))
-    return (
-        _HEADER.pack(EDITION, scale, len(keys), len(roles), *counts)
-        + struct.pack(f"<{len(keys) + len(roles) + len(grams)}I", *keys, *roles, *grams)
-        + bytes(max(1, round(weights[key] / scale)) for key in keys)
-    )
+    header = _HEADER.pack(EDITION, scale, len(keys), len(roles), _in_range(sketch.total), _in_range(ceiling))
+    hashes = [*keys, *roles, *grams]
+    return header + struct.pack(f"<{len(hashes)}I", *hashes) + levels
 
 
 def is_current(packed: bytes) -> bool:
@@ -96,12 +95,24 @@ def is_current(packed: bytes) -> bool:
 
 def unpack(packed: bytes) -> Features:
     _, scale, terms, roles, total, ceiling = _HEADER.unpack_from(packed)
-    roles_at, levels_at = _HEADER.size + 4 * terms, len(packed) - terms
+    roles_at = _HEADER.size + 4 * terms
     grams_at = roles_at + 4 * roles
-    parts = (
-        packed[_HEADER.size : roles_at],
-        packed[levels_at:],
-        packed[roles_at:grams_at],
-        packed[grams_at:levels_at],
+    levels_at = len(packed) - terms
+    return Features(
+        scale,
+        total,
+        ceiling,
+        terms=packed[_HEADER.size : roles_at],
+        levels=packed[levels_at:],
+        roles=packed[roles_at:grams_at],
+        grams=packed[grams_at:levels_at],
     )
-    return Features(scale, total, ceiling, *parts)
+
+
+def _role_key(name: str) -> int:
+    """Each host spells a namespace its own way: kit:plan, kit-plan, kit.plan."""
+    return crc32(re.sub(r"[\W_]+", "-", name.lower()).encode(errors="replace"))
+
+
+def _in_range(count: int) -> int:
+    return min(max(count, 0), _LARGEST_COUNT)

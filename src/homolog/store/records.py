@@ -16,6 +16,7 @@ _EVERY = f"SELECT {_COLUMNS} FROM records r JOIN harnesses h ON h.id = r.harness
 _NEWEST = f"SELECT {_COLUMNS} FROM harnesses h JOIN records r ON r.id = h.newest"
 _NEWEST_FIRST = "ORDER BY r.stored_at DESC, r.id DESC"
 _PAGE = 1000
+_LAST_CHARACTER = "\U0010ffff"
 
 
 class Record(NamedTuple):
@@ -94,10 +95,10 @@ def by_harness(store: Store, harnesses: Iterable[int]) -> list[Record]:
 def read_from(store: Store, origin: str, name: str | None = None) -> list[int]:
     """Return the ids of the harnesses that were read from one place, or of the one there with this name."""
     start = identity_of(origin, name or "")
-    end = f"{start}\U0010ffff" if name is None else start
+    end = start + _LAST_CHARACTER if name is None else start
     with store.reading() as db:
         rows = db.execute("SELECT id FROM harnesses WHERE identity BETWEEN ? AND ?", [start, end])
-        return [id for (id,) in rows]
+        return [harness for (harness,) in rows]
 
 
 def newest(store: Store) -> Iterator[Record]:

@@ -37,7 +37,8 @@ def upgrade_inventory(stored: dict[str, Any]) -> dict[str, Any]:
 
 
 def _skipped(entry: dict[str, Any]) -> dict[str, Any]:
-    reason, path = str(entry.get("reason")), str(entry.get("path"))
+    reason = str(entry.get("reason"))
+    path = str(entry.get("path"))
     otherwise = Cause.MALFORMED if entry.get("unreadable", True) else Cause.NOT_LOADED
     cause = next((cause for start, cause in _CAUSES.items() if reason.startswith(start)), otherwise)
     host = next((host for host in _HOSTS if path.startswith((f".{host}/", f"{host}."))), "")
