@@ -10,6 +10,7 @@ from collections import defaultdict
 from fnmatch import fnmatchcase
 
 from homolog.hosts.read_since import READ_SINCE
+from homolog.model.files import Use
 from homolog.model.inventory import Flaw, Inventory
 from homolog.model.items import Hook, Item, Prompt, Script, Setting, holder_of
 from homolog.model.skipped import Content, Skipped
@@ -30,6 +31,7 @@ def as_far_as_known(after: Inventory, before: Inventory) -> Inventory:
     unread = _paths(after) - {entry.path for entry in (*items, *skipped)}
     if before.files is None:
         items = _with_scripts_of(before, _with_masks_of(before, items), after)
+        unread |= {file.path for file in after.files or () if file.use in (Use.SUPPORTING, Use.LOOSE)}
         skipped = _apart_from_prompts_files(skipped, before, after)
     known = after.holding(items)._replace(skipped=tuple(skipped))
     unchanged_or_unfollowed = _script_paths(after) - _changed_script_paths(before, known)
