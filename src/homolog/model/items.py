@@ -11,6 +11,7 @@ Every item starts with the same five fields:
 Secrets are masked before an item is made, and no item holds a prompt's body.
 """
 
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from homolog.model.deferred import Deferred
@@ -214,5 +215,12 @@ Item = Prompt | Configuration
 
 def holder_of(item: Item) -> Holder:
     """Return whom an item governs. A prompt governs itself."""
-    owner = item.as_owner if isinstance(item, Prompt) else item.owner
-    return Holder(item.host, item.scope, owner)
+    if isinstance(item, Prompt):
+        return _prompt_as_holder(item.host, item.scope, item.kind, item.name)
+    return Holder(item.host, item.scope, item.owner)
+
+
+@lru_cache(maxsize=2**14)
+def _prompt_as_holder(host: str, scope: str, kind: str, name: str) -> Holder:
+    """Comparing two harnesses asks this a dozen times of each prompt."""
+    return Holder(host, scope, Owner(kind, name))

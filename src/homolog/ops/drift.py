@@ -10,7 +10,6 @@ from homolog.model import arguments
 from homolog.model.brief import brief
 from homolog.model.change import Change
 from homolog.model.clock import timestamp
-from homolog.model.codec import dump
 from homolog.model.command import Argument, Command, Tool
 from homolog.model.diff import FileDiff
 from homolog.model.errors import NoHarnessError, SourceError, UsageError
@@ -75,6 +74,8 @@ class Drift(NamedTuple):
         )
 
     def to_json(self) -> Json:
+        from homolog.model.codec import dump
+
         sides = {"base": self.base, "current": self.current}
         return {
             "passed": self.passed,

@@ -58,9 +58,11 @@ class Belongings:
     def add_host_folders(self, folders: Iterable[str]) -> None:
         """Count every file under some paths, which may also name single files."""
         for folder in folders:
-            parent, name = posixpath.split(folder)
-            real = self._tree.find("", parent)
-            if real and real.kind is FOLDER and folder not in self._reading.excluded:
+            parent, _, name = folder.rpartition("/")
+            real = self._tree.remember((Tree.find, parent), partial(self._tree.find, "", parent))
+            if real is None or real.kind is not FOLDER or name not in self._tree.outline(real.path):
+                continue
+            if folder not in self._reading.excluded:
                 contained = self._holding(real.path, (name,))
                 self._claim(contained.ordinary | contained.examples, Use.LOOSE)
 

@@ -7,6 +7,8 @@ already, and learning that from their words takes a small part of the time that 
 import posixpath
 import re
 from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
 
 from homolog.read.scripts import may_be_loaded
 from homolog.semantics.code.loads import NAMED_ENDINGS, relative_imports
@@ -26,19 +28,18 @@ _ESCAPED_LETTER = r"\\(?:x[2-7]|u00[2-7]|U000000|N\{|0[4-7]\d|1[0-7]\d)"
 _SPACES = bytes(b if b > 127 or chr(b).isalnum() or chr(b) in "._@+-" else ord(" ") for b in range(256))
 
 
+class _Names(NamedTuple):
+    of_anything: set[str]
+    of_files: set[str]
+
+
 def named_files(tree: Tree, folders: Iterable[str], script: str, *, is_shell: bool) -> set[str]:
     """List all that a script may reach from some folders: every file that it loads, and often more."""
     if not is_shell and re.search(_ESCAPED_LETTER, script):
         return {_ANYTHING}
-    words = _words(script) | _words(re.sub(_BETWEEN_STRINGS, "", script))
-    pieces = set(" ".join(words).replace(".", " ").split())
-    file_names = _file_names(script, words, pieces)
-    if is_shell:
-        file_names |= _words(" ".join(re.findall(_PROGRAM, f"\n{script}")).replace('"', ""))
-    names = words | pieces | file_names
-
+    names, file_names = _names(script, is_shell)
     waiting = set(folders)
-    if ".." in words or "from .." in script:
+    if ".." in names or "from .." in script:
         if tree.prefix:
             return {_ANYTHING}  # The rest of the repository is not listed for a mere guess.
         waiting |= {above for folder in waiting for above in _folders_above(folder)}
@@ -58,6 +59,18 @@ def named_files(tree: Tree, folders: Iterable[str], script: str, *, is_shell: bo
             elif (name in file_names or " " in name) and may_be_loaded(path):
                 found.add(path)
     return found
+
+
+@lru_cache(maxsize=128)
+def _names(script: str, is_shell: bool) -> _Names:
+    """List the names of files and folders that a script's words may stand for."""
+    joined = re.sub(_BETWEEN_STRINGS, "", script)
+    words = _words(script) if joined == script else _words(f"{script} {joined}")
+    pieces = set(" ".join(words).replace(".", " ").split())
+    of_files = _file_names(script, words, pieces)
+    if is_shell:
+        of_files |= _words(" ".join(re.findall(_PROGRAM, f"\n{script}")).replace('"', ""))
+    return _Names(words | pieces | of_files, of_files)
 
 
 def _file_names(script: str, words: set[str], pieces: set[str]) -> set[str]:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from homolog.model.errors import LimitError, UnreadableFileError
@@ -13,7 +14,7 @@ from homolog.read import manifests
 from homolog.read.prose import Body
 from homolog.syntax.data import decode
 from homolog.syntax.masking import mask
-from homolog.trees.tree import FILE, Tree, join
+from homolog.trees.tree import FILE, FOLDER, Entries, Tree, join
 
 
 class Ecosystem(NamedTuple):
@@ -85,12 +86,12 @@ _MOST_DEPENDENCIES = 200
 def describe_repository(tree: Tree, guidance: list[tuple[str, Body]], **facts: Any) -> Repository:
     """`guidance` is the scope and body of each file of instructions."""
     folders = tree.folders
-    visible = [folders[folder] for folder in sorted(folders) if folder[:1] != "." and "/." not in folder]
-    visible = [entries for entries in visible if entries]
-    every_name: set[str] = set().union(*visible)
+    visible = [folder for folder in folders if "/." not in folder and folder[:1] != "." and folders[folder]]
+    names = _names_in(visible, folders)
+    every_name = set(names)
     # What shows in the endings of names also shows in an even sample of a very large repository's folders.
-    step = 1 + sum(map(len, visible)) // _SAMPLED_FILES
-    survey = _survey("\n".join(map("\n".join, visible[::step])))
+    step = 1 + len(names) // _SAMPLED_FILES
+    survey = _survey("\n".join(names if step == 1 else _names_in(sorted(visible)[::step], folders)))
     ecosystems = [ecosystem for ecosystem in _ECOSYSTEMS if _has_manifest(ecosystem, every_name, survey)]
     root = tree.entries("")
     at_root = [
@@ -116,6 +117,10 @@ def describe_repository(tree: Tree, guidance: list[tuple[str, Body]], **facts: A
         missing=tuple(sorted(mask(name) for name, is_there in references.items() if not is_there)),
         **facts,
     )
+
+
+def _names_in(some: list[str], folders: dict[str, Entries]) -> list[str]:
+    return list(chain.from_iterable(map(folders.__getitem__, some)))
 
 
 @lru_cache(maxsize=2)
@@ -153,10 +158,9 @@ def _text(tree: Tree, path: str) -> str:
 
 def _dependencies(tree: Tree) -> tuple[str, ...]:
     """Name what the manifests nearest the root depend on. A workspace keeps them in its packages."""
+    near = [below for folder in _subfolders(tree, "") for below in (folder, *_subfolders(tree, folder))]
     holders = [
-        folder
-        for folder, entries in tree.folders.items()
-        if folder.count("/") < 2 and not manifests.FORMATS.keys().isdisjoint(entries)
+        folder for folder in ("", *near) if not manifests.FORMATS.keys().isdisjoint(tree.folders[folder])
     ]
     holders.sort(key=lambda folder: (len(folder), folder))
     files = [
@@ -166,6 +170,11 @@ def _dependencies(tree: Tree) -> tuple[str, ...]:
     for folder, name in files[:_MOST_MANIFESTS]:
         names |= manifests.dependencies(name, _text(tree, join(folder, name)))
     return _masked(frozenset(names))
+
+
+def _subfolders(tree: Tree, folder: str) -> list[str]:
+    paths = (join(folder, name) for name, kind in tree.folders[folder].items() if kind is FOLDER)
+    return [path for path in paths if path in tree.folders]
 
 
 @lru_cache(maxsize=2)

@@ -78,7 +78,7 @@ def stays_in_place(pair: Pair) -> bool:
     old, new = pair.before, pair.after
     if not (old and new):
         return False
-    if pair.spare:
+    if pair.spare or old.identity == new.identity:
         return old.holder == new.holder
     is_same_sort = old.kind == new.kind or {old.kind, new.kind} == {"skill", "command"}
     return is_same_sort and old.holder.project == new.holder.project

@@ -357,3 +357,11 @@ def _class_constant(name: str, scope: _Scope) -> list[Expression]:
     """What a class's body binds counts as bound in the scope around the class."""
     outer = scope.outer
     return [Name(name, outer)] if outer and name in outer.binders else []
+
+
+def is_docstring(node: object) -> bool:
+    return (
+        isinstance(node, ast.Expr)
+        and isinstance(node.value, ast.Constant)
+        and isinstance(node.value.value, str)
+    )

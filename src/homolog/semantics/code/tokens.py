@@ -1,10 +1,11 @@
-"""A script's tokens: all that decides what it does, and neither its comments nor its layout."""
+"""A script's tokens: all that decides what it does, and neither its comments nor its layout.
 
-import ast
+Each parser is imported when a script in its language is first met.
+"""
+
 import re
 from typing import NamedTuple
 
-from homolog.semantics.code import javascript, python
 from homolog.semantics.code.languages import Language
 from homolog.syntax.shell import significant_tokens
 
@@ -41,6 +42,10 @@ def _shell(text: str) -> Tokens | None:
 
 
 def _python(text: str) -> Tokens | None:
+    import ast
+
+    from homolog.semantics.code import python
+
     tree = python.parse(text)
     if tree is None:
         return None
@@ -51,7 +56,7 @@ def _python(text: str) -> Tokens | None:
         node = waiting.pop()
         if isinstance(node, list):
             if not may_run_docstrings:
-                node[:] = [each for each in node if not _is_docstring(each)]
+                node[:] = [each for each in node if not python.is_docstring(each)]
             exact.append(f"[{len(node)}")
             waiting += node
         elif isinstance(node, ast.Constant):
@@ -70,15 +75,9 @@ def _python(text: str) -> Tokens | None:
         return Tokens(exact, text)
 
 
-def _is_docstring(node: object) -> bool:
-    return (
-        isinstance(node, ast.Expr)
-        and isinstance(node.value, ast.Constant)
-        and isinstance(node.value.value, str)
-    )
-
-
 def _javascript(text: str, language: Language) -> Tokens | None:
+    from homolog.semantics.code import javascript
+
     source = javascript.parse(text, language)
     if source is None or source.root.has_error:
         return None
