@@ -46,6 +46,10 @@ def test_what_a_tool_can_do(changes, power, tool):
     assert change.message.endswith(f"can now {power}")
 
 
+def test_an_mcp_tool_is_the_same_in_any_hosts_spelling(changes):
+    assert changes(agent("tools: mcp__db__get"), agent("tools: db/get")) == ()
+
+
 def test_harmless_tools_add_nothing(changes):
     assert changes(agent("tools: Skill"), agent(f"tools: {', '.join(HARMLESS_TOOLS.split())}")) == ()
 

@@ -76,3 +76,9 @@ def test_a_host_says_more_of_a_setting_than_its_kind_or_its_name_does(changes, p
 
 def test_a_host_has_a_short_repr():
     assert repr(host_named("qwen")) == "<Host Qwen Code>"
+
+
+def test_opencode_switches_in_a_list_are_explained(inventory):
+    [skipped] = inventory({"opencode.json": {"tools": ["bash"]}}).skipped
+
+    assert skipped.reason.endswith("tools should map each tool to true or false")

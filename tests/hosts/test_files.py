@@ -193,14 +193,12 @@ def test_what_a_file_declares(contents, host, path, content, expected):
 
 @pytest.mark.parametrize("host", FILES)
 def test_a_nested_folder_is_the_scope_of_its_files(inventory, host):
-    path, content, _ = FILES[host][0]
+    for path, content, _ in FILES[host]:
+        found = inventory({f"packages/api/{path}": content})
 
-    found = inventory({f"packages/api/{path}": content})
-
-    assert {(item.host, item.scope) for item in found.items()} == {
-        (host, "packages/api"),
-        ("shared", "beside"),
-    }
+        assert [item[:3] for item in found.items() if item.scope != "beside"] == [
+            (host, "packages/api", item.name) for item in inventory({path: content}).items() if not item.scope
+        ]
 
 
 FOLDERS = """

@@ -133,8 +133,10 @@ def test_only_a_manifest_at_the_root_names_the_harness_as_a_plugin(inventory):
 def test_a_plugins_scripts_and_programs_count(inventory):
     programs = {"scripts/run.sh": "true", "bin/tool": "true", "bin/lib/other": "true", "src/main.py": ""}
 
-    paths = [file.path for file in inventory(manifest() | programs).files]
+    found = inventory(manifest() | programs)
 
+    assert found.skipped == ()
+    paths = [file.path for file in found.files]
     assert paths == [".claude-plugin/plugin.json", "beside/AGENTS.md", "bin/tool", "scripts/run.sh"]
 
 

@@ -243,21 +243,20 @@ HOST = Host(
         Grants("server.cors", effect="those sites can drive the agent"),
     ),
     harmless=Harmless(
+        # Models.
         *("model", "small_model", "provider.*.name", "provider.*.whitelist", "provider.*.blacklist"),
-        *(
-            "provider.*.options.timeout",
-            "provider.*.options.*Timeout",
-            "provider.*.options.setCacheKey",
-        ),
+        *("provider.*.options.timeout", "provider.*.options.*Timeout", "provider.*.options.setCacheKey"),
         *("provider.*.models.*.limit.*", "provider.*.models.*.cost.*", "provider.*.models.*.modalities.*"),
         *("provider.*.models.*.reasoning*", "provider.*.models.*.tool_call"),
         "provider.*.models.*.temperature",
+        # What is in its context, and which files it attends to.
         *("instructions", "compaction.*", "tool_output.*", "attachment.*", "subagent_depth", "snapshot"),
-        *("watcher.ignore", "formatter.*.extensions", "formatter.*.disabled", "lsp.*.extensions"),
-        "lsp.*.disabled",
+        *("watcher.ignore", "formatter.*.extensions", "formatter.*.disabled"),
+        *("lsp.*.extensions", "lsp.*.disabled"),
+        # What the user sees, and housekeeping.
         *("theme", "layout", "tui.*", "keybinds.*", "username", "logLevel", "autoupdate", "server.port"),
-        *("experimental.batch_tool", "experimental.chatMaxRetries", "experimental.disable_paste_summary"),
-        "experimental.mcp_timeout",
+        *("experimental.batch_tool", "experimental.chatMaxRetries"),
+        *("experimental.disable_paste_summary", "experimental.mcp_timeout"),
     ),
     hooks=HookRules(gates=("plugin",)),
 )

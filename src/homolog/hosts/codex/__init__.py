@@ -155,7 +155,7 @@ def _arguments(file: HostFile, call: "ast.Call", *positional: str) -> Node:
         values = {key: ast.literal_eval(value) for key, value in given.items()}
     except (ValueError, TypeError, OverflowError):
         values = {}
-    return file.root((values, {(key,): call.lineno for key in values}))
+    return file.root((values, {(): call.lineno}))
 
 
 def _commands(pattern: Any) -> list[str]:
