@@ -11,7 +11,19 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from homolog.syntax.shell_tokens import Kind, Token, shell_tree, tokens_of
+from homolog.syntax.shell_tokens import (
+    CLOSE,
+    END,
+    FUNCTION,
+    MISREAD,
+    OPEN,
+    PIPE,
+    REDIRECT,
+    WORD,
+    Token,
+    shell_tree,
+    tokens_of,
+)
 from homolog.syntax.shell_words import (
     LAUNCHERS,
     SHELLS,
@@ -114,11 +126,11 @@ def significant_tokens(text: str) -> list[str] | None:
     in_command = False
     for token in parsed.tokens:
         written = text[token.start : token.end]
-        if token.kind is Kind.MISREAD:
+        if token.kind is MISREAD:
             return None
-        if token.kind in (Kind.OPEN, Kind.CLOSE):
+        if token.kind in (OPEN, CLOSE):
             continue
-        if token.kind is Kind.END and token.value in ("", ";"):
+        if token.kind is END and token.value in ("", ";"):
             if in_command:
                 found.append(";")
             in_command = False
@@ -126,7 +138,7 @@ def significant_tokens(text: str) -> list[str] | None:
         # A here-document's body is the same text whether or not its delimiter lets it expand.
         is_body = found[-1:] in (["<<"], ["<<-"])
         found += ["expanded", written] if is_body and token.expands else [written]
-        is_word = token.kind in (Kind.WORD, Kind.REDIRECT)
+        is_word = token.kind in (WORD, REDIRECT)
         in_command = is_word and (in_command or written not in _KEYWORDS)
     return [*found, ";"] if in_command else found
 
@@ -177,7 +189,7 @@ class _Builder:
     def read_text(self, source: _Source, piped: range) -> None:
         text = source.text
         if _is_plain(text):
-            words = [Token(Kind.WORD, *word.span(), word[0]) for word in re.finditer("[^ ]+", text)]
+            words = [Token(WORD, *word.span(), word[0]) for word in re.finditer("[^ ]+", text)]
             self._read_tokens(source, words, piped)
         elif parsed := _tokenise(text):
             # An error in quoted code is not one of the text around it, which may be filled in when it runs.
@@ -196,24 +208,24 @@ class _Builder:
         pending: list[Token] = []
         for token in tokens:
             kind = token.kind
-            if kind is Kind.WORD or kind is Kind.REDIRECT:
+            if kind is WORD or kind is REDIRECT:
                 if pending or source.text[token.start : token.end] not in _KEYWORDS:
                     pending.append(token)
                 continue
             if pending:
                 self._add_command(source, pending, pipeline.piped)
                 pending = []
-            if kind is Kind.PIPE:
+            if kind is PIPE:
                 pipeline = _Pipeline(pipeline.start, range(pipeline.start, len(self.commands)))
-            elif kind is Kind.END:
+            elif kind is END:
                 pipeline = _Pipeline(len(self.commands), around[-1].piped if around else piped)
-            elif kind is Kind.OPEN:
+            elif kind is OPEN:
                 around.append(pipeline)
-            elif kind is Kind.CLOSE:
+            elif kind is CLOSE:
                 pipeline = around.pop()
-            elif kind is Kind.MISREAD:
+            elif kind is MISREAD:
                 self.clean = False
-            elif kind is Kind.FUNCTION:
+            elif kind is FUNCTION:
                 self.functions.add(token.value)
             else:
                 self._word(source, token, piped)  # A pattern matters only for its substitutions.
@@ -228,7 +240,7 @@ class _Builder:
         operator = ""
         start = end = source.offsets[tokens[0].start]
         for token in tokens:
-            if token.kind is Kind.REDIRECT:
+            if token.kind is REDIRECT:
                 operator, end = token.value, source.offsets[token.end - 1] + 1
                 continue
             word = self._word(source, token, piped)

@@ -6,6 +6,7 @@ sometimes reads two lines as one command. A text that does not parse still yield
 """
 
 import re
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -28,6 +29,10 @@ class Kind(Enum):
     MISREAD = auto()  # The grammar ended a here-document where a shell would not.
 
 
+# Python 3.11 is slow to look up a member, and a script has thousands of tokens.
+WORD, REDIRECT, PIPE, END, OPEN, CLOSE, FUNCTION, PATTERN, MISREAD = Kind
+
+
 class Token(NamedTuple):
     kind: Kind
     start: int
@@ -38,11 +43,9 @@ class Token(NamedTuple):
 
 
 _OPERATORS = {
-    **dict.fromkeys(("|", "|&"), Kind.PIPE),
-    **dict.fromkeys(
-        (";", "&", "&&", "||", ";;", ";&", ";;&", "(", ")", "$(", "<(", ">(", "`", "``"), Kind.END
-    ),
-    **dict.fromkeys(("<", ">", ">>", ">|", "&>", "&>>", "<&", ">&", "<<", "<<-", "<<<"), Kind.REDIRECT),
+    **dict.fromkeys(("|", "|&"), PIPE),
+    **dict.fromkeys((";", "&", "&&", "||", ";;", ";&", ";;&", "(", ")", "$(", "<(", ">(", "`", "``"), END),
+    **dict.fromkeys(("<", ">", ">>", ">|", "&>", "&>>", "<&", ">&", "<<", "<<-", "<<<"), REDIRECT),
 }
 _COMPOUND = frozenset(
     {"subshell", "compound_statement", "if_statement", "while_statement", "for_statement", "case_statement"}
@@ -77,7 +80,8 @@ def shell_tree(text: str) -> "Node | None":
         return None
     if "<secret" in text or "<hidden" in text:
         text = re.sub(_MASK, lambda mask: "_" * len(mask[0]), text)
-    text = re.sub(_FOREIGN_CHARACTER, "_", text)
+    if not text.replace("\n", "").isprintable() or not text.isascii():
+        text = re.sub(_FOREIGN_CHARACTER, "_", text)
     if "#$" in text:
         text = re.sub(_BASE_OF_A_NUMBER, "+", text)
     if ":$" in text:
@@ -97,8 +101,8 @@ def tokens_of(text: str, nodes: "list[Node]", start: int, end: int) -> list[Toke
         node = waiting.pop()
         if isinstance(node, Kind):
             reader.add(Token(node, reader.position, reader.position))
-        else:
-            waiting += reversed(reader.read(node))
+        elif parts := reader.read(node):
+            waiting += reversed(parts)
     reader.move_to(end)
     reader.end_word()
     return reader.tokens
@@ -112,25 +116,27 @@ class _Reader:
         self._pieces: list[Token] = []  # Of the word that is being read.
         self._in_test = False  # Between `[[` and `]]` or `((` and `))`, where an operator is only a word.
 
-    def read(self, node: "Node") -> "list[Node | Kind]":
+    def read(self, node: "Node") -> "Sequence[Node | Kind]":
         """Take a node's token, or return the parts to read in its place."""
-        kind, start, end = node.type, node.start_byte, min(node.end_byte, len(self.text))
+        kind = node.type
         if kind in _COMPOUND:
-            self.move_to(start)
-            return [Kind.OPEN, *node.children, Kind.CLOSE]
+            self.move_to(node.start_byte)
+            return [OPEN, *node.children, CLOSE]
         if kind in ("function_definition", "case_item"):
             return self._read_heading(node)
         if node.child_count and kind not in _EXPANSIONS and kind not in ("string", "heredoc_body"):
-            return [*node.children]
+            return node.children
+        start, end = node.start_byte, min(node.end_byte, len(self.text))
         if start >= end:
             return []  # The parser supplied it to recover from an error.
-        self.move_to(start)
+        if start > self.position:
+            self.move_to(start)
         if kind in ("word", "ERROR", "regex"):
             self.move_to(end)
         elif kind == "heredoc_start":
             self.add(self._here_document(node))
         elif kind == "heredoc_end" and not _stands_alone(self.text, start, end):
-            self.add(Token(Kind.MISREAD, start, end))
+            self.add(Token(MISREAD, start, end))
         elif kind in _OPERATORS and not self._in_test:
             self._add_operator(kind, start, end)
         elif kind not in _UNREAD:
@@ -142,14 +148,18 @@ class _Reader:
 
     def move_to(self, end: int) -> None:
         """Read the unquoted text up to an offset: spaces, line ends, and bare words."""
-        start, self.position = self.position, max(end, self.position)
+        start = self.position
         if start >= end:
             return
+        self.position = end
         text = self.text[start:end]
         if text == " ":
             return
-        if text.isalnum():
-            self._add_piece(Token(Kind.WORD, start, end, text))
+        if text.rstrip(" \t") == "\n":
+            self._end_line(start)
+            return
+        if " " not in text and "\\" not in text and text.isprintable():
+            self._add_piece(Token(WORD, start, end, text))
             return
         for found in re.finditer(_BARE_WORD_OR_NEWLINE, text):
             word, first, last = found[0], start + found.start(), start + found.end()
@@ -159,7 +169,7 @@ class _Reader:
                 self._continue_line(first, last)
             else:
                 value = re.sub(r"\\(.)", r"\1", word) if "\\" in word else word
-                self._add_piece(Token(Kind.WORD, first, last, value))
+                self._add_piece(Token(WORD, first, last, value))
 
     def add(self, token: Token) -> None:
         self.end_word()
@@ -173,7 +183,7 @@ class _Reader:
             value = "".join(piece.value for piece in pieces)
             expands = any(piece.expands for piece in pieces)
             inside = tuple(found for piece in pieces for found in piece.substitutions)
-            self.tokens.append(Token(Kind.WORD, pieces[0].start, pieces[-1].end, value, expands, inside))
+            self.tokens.append(Token(WORD, pieces[0].start, pieces[-1].end, value, expands, inside))
         pieces.clear()
 
     def _add_piece(self, piece: Token) -> None:
@@ -183,22 +193,22 @@ class _Reader:
 
     def _end_line(self, offset: int) -> None:
         self.end_word()
-        after_pipe = bool(self.tokens) and self.tokens[-1].kind is Kind.PIPE
+        after_pipe = bool(self.tokens) and self.tokens[-1].kind is PIPE
         if not after_pipe and not self._in_test:
-            self.tokens.append(Token(Kind.END, offset, offset + 1))
+            self.tokens.append(Token(END, offset, offset + 1))
 
     def _continue_line(self, start: int, end: int) -> None:
         """A backslash at the end of a line joins what touches it on both sides."""
         touches_next = self.text[end : end + 1].strip() != ""
         if self._pieces and self._pieces[-1].end == start and touches_next:
-            self._pieces.append(Token(Kind.WORD, start, end))
+            self._pieces.append(Token(WORD, start, end))
 
     def _add_operator(self, operator: str, start: int, end: int) -> None:
-        if _OPERATORS[operator] is Kind.REDIRECT and len(self._pieces) == 1:
+        if _OPERATORS[operator] is REDIRECT and len(self._pieces) == 1:
             descriptor = self._pieces[0]
             if descriptor.end == start and self.text[descriptor.start : start].isdigit():
                 self._pieces.clear()
-                self.add(Token(Kind.REDIRECT, descriptor.start, end, descriptor.value + operator))
+                self.add(Token(REDIRECT, descriptor.start, end, descriptor.value + operator))
                 return
         self.add(Token(_OPERATORS[operator], start, end, operator))
 
@@ -207,11 +217,11 @@ class _Reader:
         is_function = node.type == "function_definition"
         heading = node.children_by_field_name("name" if is_function else "value")
         self.move_to(node.start_byte)
-        self.add(Token(Kind.END, self.position, self.position))
+        self.add(Token(END, self.position, self.position))
         for part in heading:
             self.position = part.end_byte
             value = self.text[part.start_byte : part.end_byte]
-            kind = Kind.FUNCTION if is_function else Kind.PATTERN
+            kind = FUNCTION if is_function else PATTERN
             self.add(Token(kind, part.start_byte, part.end_byte, value, False, self._substitutions(part)))
         return [child for child in node.children if child.start_byte >= self.position]
 
@@ -221,14 +231,14 @@ class _Reader:
             return self._double_quoted(node, start, end)
         if kind in _EXPANSIONS:
             inside = () if kind == "simple_expansion" else self._substitutions(node)
-            return Token(Kind.WORD, start, end, text, True, inside)
+            return Token(WORD, start, end, text, True, inside)
         if kind == "raw_string":
             text = text[1:-1]
         elif kind == "ansi_c_string":
             text = re.sub(_C_ESCAPE, _c_character, text[2:-1])
         elif kind == '"':  # A quotation that is never closed.
             text = ""
-        return Token(Kind.WORD, start, end, text)
+        return Token(WORD, start, end, text)
 
     def _double_quoted(self, node: "Node", start: int, end: int) -> Token:
         text = self.text[start + 1 : end].removesuffix('"')
@@ -236,7 +246,7 @@ class _Reader:
         inside = self._substitutions(node) if expands else ()
         if "\\" in text:
             text = re.sub(r'\\(?:([$`"\\])|\n)', r"\1", text)
-        return Token(Kind.WORD, start, end, text, expands, inside)
+        return Token(WORD, start, end, text, expands, inside)
 
     def _here_document(self, delimiter: "Node") -> Token:
         """Return the body as a word, which takes the place of its delimiter."""
@@ -245,16 +255,16 @@ class _Reader:
             body = body.next_sibling
         if body is None or body.type != "heredoc_body":
             start, end = delimiter.byte_range
-            return Token(Kind.WORD, start, end, self.text[start:end])
+            return Token(WORD, start, end, self.text[start:end])
         end = min(body.end_byte, len(self.text))
         # The grammar leaves the first line's indentation out.
         start = min(end, max(self.text.rfind("\n", 0, body.start_byte) + 1, delimiter.end_byte))
         text = self.text[start:end]
         if re.search(r"""['"\\]""", self.text[delimiter.start_byte : delimiter.end_byte]):
-            return Token(Kind.WORD, start, end, text)
+            return Token(WORD, start, end, text)
         inside = with_overlooked(self.text, start, end, self._substitutions(body))
         value = re.sub(r"\\([$`\\])", r"\1", text)
-        return Token(Kind.WORD, start, end, value, body.child_count > 0 or bool(inside), inside)
+        return Token(WORD, start, end, value, body.child_count > 0 or bool(inside), inside)
 
     def _substitutions(self, node: "Node") -> tuple[Substitution, ...]:
         """Find the outermost substitutions in a word."""
