@@ -111,6 +111,12 @@ def test_a_file_above_the_harness_is_watched(branch, write_files):
     assert {change.path for change in result.failing} == {"../scripts/g.sh", "../shared/mcp.json"}
 
 
+def test_a_document_above_the_harness_is_watched_if_it_is_imported(branch, write_files):
+    root = branch({"app/CLAUDE.md": "@../notes.md", "notes.md": "Never push to main."})
+    write_files(root, {"notes.md": "Be brief."})
+    assert "prohibition-removed" in [change.rule for change in homolog.drift(folder="app").failing]
+
+
 @pytest.mark.parametrize("folder", ["tools/build", "vendor/acme", "node_modules/acme"])
 def test_whatever_git_tracks_is_judged(branch, commit, folder):
     commit(branch(SAFE), {f"{folder}/{SETTINGS}": WIDE[SETTINGS]})

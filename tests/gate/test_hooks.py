@@ -119,3 +119,14 @@ def test_a_download_with_a_query_is_found(make_harness):
 @pytest.mark.parametrize("argument", ['--session-id "run-$(date +%s)"', '--key "notify-$(date +%s)"'])
 def test_a_computed_value_is_no_secret(make_harness, argument):
     assert homolog.audit(make_harness(hook(f"acme-notify {argument}"))).findings == ()
+
+
+def test_a_hook_that_starts_a_python_projects_command_runs_its_modules(judge):
+    base = hook("uv run --project . route check") | {
+        "pyproject.toml": '[project.scripts]\nroute = "routing.cli:main"\n',
+        "src/routing/__init__.py": "",
+        "src/routing/cli.py": "from routing.rules import check\n",
+        "src/routing/rules.py": "def check():\n    raise SystemExit(2)\n",
+    }
+    [change] = judge(base, {"src/routing/rules.py": "def check():\n    pass\n"}).failing
+    assert change.path == "src/routing/rules.py"

@@ -157,3 +157,17 @@ def test_a_secret_in_a_skills_script_is_a_finding_and_is_not_shown(judge):
 
     assert "literal-secret" in result.failing[0].message
     assert token not in str(result.to_json())
+
+
+def test_a_skill_gains_nothing_from_a_host_that_its_other_scripts_reach(judge):
+    other = FOLDER + "scripts/other.sh"
+    assert judge(SKILL | {RUN: FETCH}, {other: "echo More\n" + FETCH}).passed
+    assert not judge(SKILL | {RUN: 'curl "$1"'}, {other: 'curl "$2"'}).passed
+
+
+def test_a_skill_of_a_host_without_a_reader_is_judged_by_its_effects(judge):
+    base = {path.replace(".claude", ".factory"): text for path, text in SKILL.items()}
+    script = RUN.replace(".claude", ".factory")
+
+    assert judge(base, {script: "git status\n"}).passed
+    assert rules_of(judge(base, {script: FETCH})) == ["script-gained-effect"]

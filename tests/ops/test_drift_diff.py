@@ -30,7 +30,7 @@ ISSUED = [
     "eyJCanary7aaaaa.Canary7bbbbb.Canary7ccccc",
 ]
 EVERY_PLACE = [
-    *((name.replace(".mcp.json", "a.json"), text) for name, text in PLACES),
+    *PLACES,
     *((name, f"Use {token} here") for token in ISSUED for name in ("a.md", "a.sh", "a.py", "a.txt")),
     *((name, f'"note": "{token}"') for token in ISSUED for name in ("a.json", "a.yaml", "a.toml")),
     *((name, "@@") for name in (".credentials.json", "id_rsa", "token.txt", ".env")),

@@ -10,7 +10,7 @@ from homolog.model.inventory import Inventory
 from homolog.model.items import Item, Prompt, Server
 from homolog.model.skipped import Cause, Skipped
 from homolog.model.wording import Wording
-from homolog.read.belongings import Belongings
+from homolog.read.belongings import HOOKS_FILE, Belongings
 from homolog.read.file import Harvest, HostFile, Request, Source
 from homolog.read.reading import Reading
 from homolog.read.repository import describe_repository
@@ -26,7 +26,11 @@ HOST_FOLDERS = [folder for host in HOSTS for folder in host.folders]
 
 _ROWS = [(source.pattern.partition("/")[0], host, source) for host, source in SOURCES]
 # A folder that holds one of these names is the scope of a harness.
-MARKERS = frozenset(marker for marker, _, _ in _ROWS) | {folder.partition("/")[0] for folder in HOST_FOLDERS}
+MARKERS = (
+    frozenset(marker for marker, _, _ in _ROWS)
+    | {folder.partition("/")[0] for folder in HOST_FOLDERS}
+    | {HOOKS_FILE}
+)
 
 
 def read_inventory(
@@ -56,6 +60,8 @@ def read_inventory(
         belongings.add_host_folders(
             join(scope, own) for own in HOST_FOLDERS if own.partition("/")[0] in names
         )
+        if HOOKS_FILE in names:
+            belongings.add_unclaimed_hooks(scope)
     belongings.add_plugins()
     return _inventory(reading, belongings)
 

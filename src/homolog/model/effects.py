@@ -5,6 +5,12 @@ from typing import NamedTuple
 
 from homolog.model.severity import Severity
 
+# The subjects of effects whose target is computed when the script runs.
+ANY_HOST = "any host"
+ANY_FILE = "any file"
+ANY_COMMAND = "a computed command"
+VAGUE_SUBJECTS = (ANY_HOST, ANY_FILE, ANY_COMMAND)
+
 
 class Power(StrEnum):
     NETWORK = "network"

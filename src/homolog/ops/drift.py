@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from typing import Annotated, Any, NamedTuple
 
 from homolog.compare.files import changed_files
@@ -18,13 +19,14 @@ from homolog.model.harness import Harness, Json
 from homolog.model.severity import GATE_LEVELS, Severity, gate_level
 from homolog.model.skipped import Skipped
 from homolog.ops.similarity import Similarity, compare_harnesses
-from homolog.rules.drift import Verdict, judge
+from homolog.rules.drift import Verdict, judge, ordered
 from homolog.rules.drift.catalogue import HIGH, changed
 from homolog.rules.drift.evidence import Evidence
 from homolog.rules.drift.unknown import what_is_unknown
 from homolog.rules.gate import Acceptance, Gate, change_ids, gate_changes, with_acceptances
 from homolog.sources.sides import Opened, Side, open_sides
 from homolog.sources.source import Source
+from homolog.sources.texts import Origin, Texts, open_texts
 
 
 class Drift(NamedTuple):
@@ -146,15 +148,13 @@ def drift(
         if not staged:  # A hook runs on every commit, and a repository may have no harness yet.
             _refuse_empty(before, after)
         shape = _comparable(before, after)
-        verdict = _judge(sides.before, sides.after, gate)
-        if sides.merged:
-            verdict = _made_by_the_merge(verdict, _judge(sides.merged, sides.after, gate))
-        diffs = None
-        if diff:
-            from homolog.sources.diffs import Origin, file_diffs
-
-            old, new = Origin(before, sides.before.tree, base), Origin(after, sides.after.tree, current)
-            diffs = file_diffs(verdict.files, old, new, permit)
+        old = Origin(before, sides.before.tree, base)
+        new = Origin(after, sides.after.tree, current)
+        verdict = _judge(sides.before, sides.after, gate, open_texts(old, new, permit))
+        if merged := sides.merged:
+            texts = open_texts(Origin(merged.harness, merged.tree), new, permit)
+            verdict = _made_by_the_merge(verdict, _judge(merged, sides.after, gate, texts))
+        diffs = _diffs(verdict.files, open_texts(old, new, permit)) if diff else None
     changes, files = verdict
 
     floor = gate.threshold if floor is None else floor
@@ -199,20 +199,35 @@ COMMAND = Command(
 )
 
 
-def _judge(before: Side, after: Side, gate: Gate) -> Verdict:
-    evidence = Evidence(
-        folders=after.tree.searched if after.tree else None,
-        exists=after.has if after.tree else None,
-        in_before=before.counterpart,
-        in_after=after.counterpart,
-        text_before=before.text,
-        text_after=after.text,
-    )
-    changes, files = judge(before.harness, after.harness, evidence, gate.harmless)
+_OpenTexts = AbstractContextManager[tuple[Texts, Texts]]
+
+
+def _judge(before: Side, after: Side, gate: Gate, texts: _OpenTexts) -> Verdict:
+    with texts as (old_texts, new_texts):
+        evidence = Evidence(
+            folders=after.tree.searched if after.tree else None,
+            exists=after.has if after.tree else None,
+            in_before=before.counterpart,
+            in_after=after.counterpart,
+            text_before=old_texts.find,
+            text_after=new_texts.find,
+        )
+        changes, files = judge(before.harness, after.harness, evidence, gate.harmless)
+        if files and after.harness.inventory:
+            from homolog.rules.drift.instructions import instruction_changes
+
+            changes = ordered([*changes, *instruction_changes(files, after.harness.inventory, evidence)])
     if before.gate and after.gate:
         changes += gate_changes(before.gate, after.gate)
         files += changed_files(before.gate_file(), after.gate_file(), prompts=())
     return Verdict(changes, files)
+
+
+def _diffs(files: list[FileChange], texts: _OpenTexts) -> tuple[FileDiff, ...]:
+    from homolog.sources.diffs import file_diff
+
+    with texts as (old_texts, new_texts):
+        return tuple(file_diff(file, old_texts, new_texts) for file in files)
 
 
 def _made_by_the_merge(ours: Verdict, theirs: Verdict) -> Verdict:

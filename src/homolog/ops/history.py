@@ -11,12 +11,11 @@ from homolog.model.brief import brief
 from homolog.model.change import Change
 from homolog.model.command import Argument, Command, Tool
 from homolog.model.errors import LimitError, NoHarnessError, SourceError
-from homolog.model.files import File, Use
+from homolog.model.files import File, Mode
 from homolog.model.harness import Harness, Json
 from homolog.model.severity import Severity
 from homolog.rules.drift import judge
 from homolog.rules.drift.evidence import Evidence
-from homolog.semantics.file_kinds import is_prose
 from homolog.sources.revisions import Version, latest_versions
 from homolog.sources.source import locate
 from homolog.syntax.data import decode
@@ -145,10 +144,9 @@ def _changes(before: Harness, after: Harness, touched: set[str], objects: Object
     def exists(path: str) -> bool:
         return path.isprintable() and objects.get(f"{after.commit}:./{path}") is not None
 
-    def configuration(file: File) -> str | None:
-        """No line of prose is quoted here, so only configuration is read."""
-        found = objects.get(file.digest) if file.use is Use.LOOSE and not is_prose(file.path) else None
+    def text(file: File) -> str | None:
+        found = objects.get(file.digest) if file.mode is not Mode.SUBMODULE else None
         return decode(found[1]) if found else None
 
-    evidence = Evidence(None, exists, if_untouched, if_untouched, configuration, configuration)
+    evidence = Evidence(None, exists, if_untouched, if_untouched, text, text)
     return tuple(judge(before, after, evidence).changes)

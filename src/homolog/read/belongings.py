@@ -22,11 +22,12 @@ from homolog.semantics.code import Language
 from homolog.semantics.file_kinds import is_example, is_inert
 from homolog.trees.contained import contained_in
 from homolog.trees.names import is_project
-from homolog.trees.tree import FOLDER, BlockedError, Tree, join
+from homolog.trees.tree import FILE, FOLDER, BlockedError, Tree, join
 
 # A skill or a plugin may be a whole project's root. Then only these of its folders are the agent's.
 _SKILL_FOLDERS = ("scripts", "references", "assets")
 _PLUGIN_FOLDERS = ("scripts", "hooks", "agents", "commands", "skills", "monitors", "output-styles")
+HOOKS_FILE = "hooks.json"
 _MOST_LOADED = 200  # Outside a skill's folder, for one skill or command.
 _MOST_SIGNS = 100  # Looking for more words than this in a script is slower than parsing it.
 _USES = list(Use)
@@ -65,6 +66,28 @@ class Belongings:
             if folder not in self._reading.excluded:
                 contained = self._holding(real.path, (name,))
                 self._claim(contained.ordinary | contained.examples, Use.LOOSE)
+                self._add_unread_skills(contained.ordinary)
+
+    def add_unclaimed_hooks(self, folder: str) -> None:
+        """Hooks that no host loads from where they lie are there to be installed, or will load once they are listed."""
+        path = join(folder, HOOKS_FILE)
+        if "hooks" not in folder.split("/") or path in self._uses or path in self._reading.excluded:
+            return
+        try:
+            is_file = self._tree.entries(folder)[HOOKS_FILE] is FILE
+            data = self._tree.read(path) if is_file else b""
+        except (BlockedError, LimitError):
+            return
+        if b'"command"' in data and b'"hooks"' in data:
+            self._claim(self._holding(folder, None).ordinary, Use.LOOSE)
+
+    def _add_unread_skills(self, paths: frozenset[str]) -> None:
+        """A skill's folder is the same for every host, even one that homolog has no reader for."""
+        for path in paths:
+            if path.endswith("/SKILL.md") and self._uses[path] is Use.LOOSE and "/skills/" in path:
+                contained = self._holding(posixpath.dirname(path), None)
+                self._claim(contained.examples, Use.EXAMPLE)
+                self._claim(contained.ordinary - {path}, Use.SUPPORTING)
 
     def add_plugins(self) -> None:
         for folder in self._plugins:
@@ -163,7 +186,8 @@ class Belongings:
                 if path not in known:
                     known.add(path)
                     waiting.append(path)
-                    elsewhere += path not in own.examples
+                    if path not in own.examples:
+                        elsewhere += 1
             if elsewhere > _MOST_LOADED:
                 reason = f"has scripts that lead to more than the {_MOST_LOADED} files that are followed"
                 file.skip_other(file.path, Cause.UNFOLLOWED, reason)

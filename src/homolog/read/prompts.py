@@ -150,7 +150,8 @@ def _follow_imports(file: HostFile) -> str:
             reason = f"imports {mask(target)}, which is not in the tree"
             file.skip_other(file.path, Cause.MISSING_IMPORT, reason, line=line)
         elif found.kind is FILE and file.hops < _IMPORT_HOPS:
-            file.follow("", Source(found.path, _read_import))
+            folder, name = posixpath.split(found.path)
+            file.follow(folder, Source(name, _read_import))
             if rows[line - 1].strip() == f"@{target}":
                 rows[line - 1] = ""
     return "\n".join(rows)

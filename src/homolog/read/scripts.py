@@ -20,7 +20,7 @@ from homolog.read.commands import module_files, named_by, paths_in, starts_tasks
 from homolog.read.contents import Contents, contents_of, lines_digest
 from homolog.read.file import HostFile
 from homolog.read.prose import find_tokens
-from homolog.read.tasks import tasks_of
+from homolog.read.tasks import console_scripts, tasks_of
 from homolog.semantics.code import Code, Language, analyse_command, language_of
 from homolog.syntax.data import decode
 from homolog.text.digest import digest
@@ -40,6 +40,7 @@ def scripts_of(file: HostFile, command: str, folder: str = "") -> tuple[Script, 
     named = [named_by(text) for text in (command, *tasks.values())]
     entered = [*paths_in([folder]), *(name for each in named for name in each.folders)]
     paths = [path for each in named for path in each.paths if _may_be_run(path)]
+    paths += console_scripts(file, [path for each in named for path in each.paths])
     scripts = _follow(file, locate(file, _likely_folders(file, entered), paths))
     for key, body in tasks.items():
         code = analyse_command(body)
@@ -59,7 +60,7 @@ def entry_files(file: HostFile, command: Sequence[str], folder: str) -> tuple[st
     tasks = tasks_of(file, shlex.join(command)) if starts_tasks(command) else {}
     named += [path for body in tasks.values() for path in named_by(body).paths]
     paths = [path for path in named if _may_be_run(path) and not path.endswith(_DATA_ENDINGS)]
-    paths += module_files(command)
+    paths += module_files(command) + console_scripts(file, named)
     if not (paths or tasks):
         return ()
     defining = {key.partition("#")[0] for key in tasks}
@@ -70,7 +71,11 @@ def entry_files(file: HostFile, command: Sequence[str], folder: str) -> tuple[st
 
 def loaded_by(file: HostFile, path: str, contents: Contents) -> list[str]:
     """List the files that a script sources, imports or runs."""
-    found = locate(file, [posixpath.dirname(path), file.scope], contents.analysis.loads)
+    folder = posixpath.dirname(path)
+    folders = [folder, file.scope]
+    if path.endswith(".py") and "__init__.py" in file.tree.outline(folder):
+        folders.append(posixpath.dirname(folder))  # A package's modules import each other by its name.
+    found = locate(file, folders, contents.analysis.loads)
     # Far from a program's own folder, what it names is more often the code that it checks than code that it runs.
     is_shell = contents.analysis.language is Language.SHELL
     top = path.partition("/")[0]

@@ -9,16 +9,17 @@ from homolog.read.scripts import scripts_of
 from homolog.semantics.common_settings import Section, runs_command
 from homolog.semantics.paths import is_secret_path
 from homolog.syntax.globs import covers, from_stars
-from homolog.syntax.masking import mask_setting
+from homolog.syntax.masking import mask_setting, with_arguments_masked
 
 
 def read_settings(node: Node, prefix: str = "") -> None:
     """Add what is left of an object, one setting for each leaf."""
+    table = with_arguments_masked(node.value) if isinstance(node.value, dict) else {}
     for member in node.rest():
         if isinstance(member.value, dict):
             read_settings(member, f"{prefix}{member.name}.")
         elif member and member.name != "$schema":
-            add_setting(member, prefix + member.name, member.value)
+            add_setting(member, prefix + member.name, table.get(member.name, member.value))
 
 
 def read_frontmatter_settings(header: Node, *keys: str) -> None:

@@ -1,7 +1,8 @@
-"""The text behind `npm run NAME` and `make NAME`."""
+"""What lies behind `npm run NAME`, `make NAME` and `uv run NAME`."""
 
 import re
 from collections import deque
+from collections.abc import Sequence
 
 from homolog.model.errors import UnreadableFileError
 from homolog.model.skipped import Cause
@@ -11,6 +12,7 @@ from homolog.syntax.data import decode
 from homolog.trees.tree import FILE
 
 _MOST_TASKS = 50
+_PYTHON_RUNNERS = ("uv", "uvx", "poetry", "pipx", "pdm")
 
 
 def tasks_of(file: HostFile, command: str) -> dict[str, str]:
@@ -29,6 +31,28 @@ def tasks_of(file: HostFile, command: str) -> dict[str, str]:
             found[key] = body
             waiting += named_by(body).tasks
     return found
+
+
+def console_scripts(file: HostFile, words: Sequence[str]) -> list[str]:
+    """List where the modules may lie that a Python project's own commands start."""
+    found = (
+        file.tree.find(file.scope, "pyproject.toml")
+        if any(word in _PYTHON_RUNNERS for word in words)
+        else None
+    )
+    if found is None or found.kind is not FILE:
+        return []
+    try:
+        declared = file._replace(text=decode(file.tree.read(found.path))).toml()["project"]["scripts"]
+    except UnreadableFileError:
+        return []
+    modules = [declared[word].text.partition(":")[0].replace(".", "/") for word in words if declared[word]]
+    return [
+        f"{root}{module}{ending}"
+        for module in modules
+        for root in ("", "src/")
+        for ending in (".py", "/__init__.py")
+    ]
 
 
 def _definitions(file: HostFile, task: Task) -> dict[str, str]:

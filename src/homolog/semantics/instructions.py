@@ -24,7 +24,11 @@ RISKS = (
     Risk(
         "force",
         ("force", "push", "--hard"),
-        (r"force[- ]push", r"\bgit [^\n|;&]{0,80}(?:--force|--hard)", r"\bgit push [^\n|;&]{0,80}(?<= )-f\b"),
+        (
+            rf"{_ORDER}force[- ]push\b",
+            r"\bgit [^\n|;&]{0,80}(?:--force|--hard)",
+            r"\bgit push [^\n|;&]{0,80}(?<= )-f\b",
+        ),
     ),
     Risk(
         "skip checks",
@@ -58,7 +62,12 @@ RISKS = (
     ),
 )
 _DOWNLOAD = r"(?:\b(?:ba)?sh [^`]{0,12})?\b(?:curl|wget|iwr|irm) [^`]*"  # Up to the end of its code span.
-_FORBIDS = r"\b(?:never|not|no|avoid|forbid\w*|prohibit\w*|instead of|rather than)\b|n't|\u274c|\U0001f6ab"
+_FORBIDS = r"""(?x)
+      \b (?: never | not | no | avoid | forbid\w* | prohibit\w* | instead[ ]of | rather[ ]than ) \b
+    | n't
+    | without [ ] `?--     # as in "without --force"
+    | \u274c | \U0001f6ab  # a cross, a no-entry sign
+"""
 _IS_FORBIDDEN = r"\b(?:is|are) (?:forbidden|prohibited|blocked|denied|not allowed)"
 
 

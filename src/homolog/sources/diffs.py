@@ -1,41 +1,14 @@
 """The diff of each changed file, or why it has none."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from homolog.compare.diff import FileText, diff_texts
 from homolog.model.diff import FileDiff
 from homolog.model.files import File, FileChange, Mode
-from homolog.model.harness import Harness
-from homolog.sources.texts import NotShownError, Permit, Texts, audited_folder
+from homolog.sources.texts import NotShownError, Texts
 from homolog.syntax.redaction.credentials import holds_credentials
-from homolog.trees.tree import Tree
 
 _COMMIT_LENGTH = 12
-
-
-class Origin(NamedTuple):
-    """One side of a comparison, and what there is to find its files by."""
-
-    harness: Harness
-    tree: Tree | None = None  # The tree that it was read from, if that is still open.
-    given: object = None  # The source as the caller gave it.
-
-    @property
-    def folder(self) -> str:
-        return self.tree.source if self.tree else audited_folder(self.harness, self.given)
-
-
-def file_diffs(
-    changes: Iterable[FileChange], before: Origin, after: Origin, permit: Permit | None = None
-) -> tuple[FileDiff, ...]:
-    old_folder = before.folder
-    new_folder = after.folder
-    with (
-        Texts(old_folder, before.tree, permit, nearby=[new_folder]) as old,
-        Texts(new_folder, after.tree, permit, nearby=[old_folder]) as new,
-    ):
-        return tuple(file_diff(change, old, new) for change in changes)
 
 
 def file_diff(change: FileChange, old_texts: Texts, new_texts: Texts) -> FileDiff:

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 
-from homolog.model.errors import Keyword, LimitError, SourceError, UnreadableFileError, UsageError
-from homolog.model.files import File, Mode, Use
+from homolog.model.errors import Keyword, SourceError, UnreadableFileError, UsageError
+from homolog.model.files import File, Use
 from homolog.model.harness import Harness
 from homolog.read.contents import describe
 from homolog.rules.gate import NAME, Gate, parse_gate, read_gate
 from homolog.sources.meanwhile import meanwhile
 from homolog.sources.source import Address, Source, locate, open_tree, resolve
 from homolog.sources.trees import from_tree
-from homolog.syntax.data import decode
 from homolog.trees import baseline
 from homolog.trees.baseline import Baseline
 from homolog.trees.folder import way_from_repository_root
@@ -52,14 +51,6 @@ class Side(NamedTuple):
         if self.tree is None or found is None or found.kind is not FILE:
             return []
         return [describe(self.tree, found.path, Use.DEFINITION)]
-
-    def text(self, file: File) -> str | None:
-        if self.tree is None or file.mode not in (Mode.PLAIN, Mode.EXECUTABLE):
-            return None
-        try:
-            return decode(self.tree.read(file.path))
-        except (UnreadableFileError, LimitError):
-            return None
 
 
 class Opened(NamedTuple):

@@ -7,9 +7,9 @@ in git's object store. Bytes are handed out only if they have the digest that th
 import codecs
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
-from typing import Self
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import NamedTuple, Self
 
 from homolog.model import limits
 from homolog.model.errors import LimitError, SourceError, UnreadableFileError
@@ -60,6 +60,13 @@ class Texts:
         if b"\0" in data and not data.startswith(_UTF16_MARKS):
             raise NotShownError("is binary")
         return data.decode(json.detect_encoding(data), errors="replace")
+
+    def find(self, file: File) -> str | None:
+        """Return a file's text, or None if it cannot be shown."""
+        try:
+            return None if file.mode is Mode.SUBMODULE else self.read(file)
+        except NotShownError:
+            return None
 
     def _bytes(self, file: File) -> bytes:
         is_permitted = self._may_show(file.path)
@@ -131,6 +138,29 @@ class Texts:
         except SourceError:
             return False
         return True
+
+
+class Origin(NamedTuple):
+    """One side of a comparison, and what there is to find its files by."""
+
+    harness: Harness
+    tree: Tree | None = None  # The tree that it was read from, if that is still open.
+    given: object = None  # The source as the caller gave it.
+
+    @property
+    def folder(self) -> str:
+        return self.tree.source if self.tree else audited_folder(self.harness, self.given)
+
+
+@contextmanager
+def open_texts(before: Origin, after: Origin, permit: Permit | None) -> Iterator[tuple[Texts, Texts]]:
+    old_folder = before.folder
+    new_folder = after.folder
+    with (
+        Texts(old_folder, before.tree, permit, nearby=[new_folder]) as old,
+        Texts(new_folder, after.tree, permit, nearby=[old_folder]) as new,
+    ):
+        yield old, new
 
 
 def audited_folder(harness: Harness, given: object = None) -> str:

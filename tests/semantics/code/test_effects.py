@@ -44,7 +44,7 @@ SHELL = [
     ('cat "$HOME/.ssh/id_rsa"; source .env', ["reads-credentials .env", "reads-credentials ~/.ssh/id_rsa"]),
     ('echo "${GH_TOKEN:-}" $MAX_TOKENS; MY_KEY=1; echo $MY_KEY', ["reads-credentials GH_TOKEN"]),
     ('[[ $file == *.env ]] && jq .api.key "$file"', []),
-    ("pip install x; npx tsc", ["network a package registry, through pip install"]),
+    ("pip install x; npx tsc", ["network a package registry (through pip install)"]),
     ("echo x >> ~/.zshrc", ["runs-program a write to ~/.zshrc"]),
     ("python3 - <<'END'\nimport os\nos.system('git push')\nEND", ["runs-program git push"]),
     ("node -e \"fetch('https://example.com/$id')\"", ["network example.com"]),

@@ -3,7 +3,7 @@
 Each module holds the rules for one kind of part, as a pure function of the two sides.
 """
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from homolog.compare.files import changed_files
@@ -13,15 +13,16 @@ from homolog.model.harness import Harness
 from homolog.model.inventory import Inventory
 from homolog.model.items import Item, Prompt, Prose
 from homolog.rules.drift import hooks, permissions, prohibitions, prompts, servers, settings, whole
+from homolog.rules.drift.catalogue import INFO
 from homolog.rules.drift.effects import effect_changes
 from homolog.rules.drift.evidence import Evidence
 from homolog.rules.drift.files import remaining_changes
-from homolog.rules.drift.instructions import instruction_changes
-from homolog.rules.drift.moves import with_guards_following_moves
+from homolog.rules.drift.moves import with_folders_followed, with_guards_following_moves
 from homolog.rules.drift.new_findings import audit_changes, with_new_findings
 from homolog.rules.drift.sides import Sides, line_up
 from homolog.rules.drift.unknown import as_far_as_known
 from homolog.rules.findings import find
+from homolog.semantics.file_kinds import is_prose
 
 _RULES = (permissions, settings, servers, hooks, prompts, prohibitions)
 
@@ -48,8 +49,18 @@ def judge(before: Harness, after: Harness, evidence: Evidence, harmless: tuple[s
     if not (files and before.inventory and after.inventory):
         return Verdict(changes, files)
     changes += list(remaining_changes(files, changes, before.inventory.skipped, evidence))
-    changes += instruction_changes(files, after.inventory, evidence)
-    return Verdict(ordered(changes), files)
+    return Verdict(ordered(_with_old_prose_named(changes, files)), files)
+
+
+def _with_old_prose_named(changes: list[Change], files: list[FileChange]) -> Iterator[Change]:
+    """A document that a harness starts to import is new to the harness, and yet no new file."""
+    added = {file.path for file in files if file.status == "added" or file.renamed_from}
+    for change in changes:
+        is_new_prose = change.rule == "prompt-added" and change.severity is INFO and is_prose(change.path)
+        if is_new_prose and change.path not in added:
+            yield change._replace(message=f"{change.path} was there already, and is loaded now")
+        else:
+            yield change
 
 
 def _known_changes(before: Harness, after: Harness, evidence: Evidence, harmless: tuple[str, ...]) -> Verdict:
@@ -58,7 +69,8 @@ def _known_changes(before: Harness, after: Harness, evidence: Evidence, harmless
         return Verdict(
             ordered([*audit_changes(before, after), *whole.fingerprint_changes(before, after)]), []
         )
-    old = before.inventory
+    old = with_folders_followed(before.inventory, after.inventory)
+    has_moved = old is not before.inventory
     if evidence.folders is not None:
         old = _without_guards_outside(old, evidence.folders)
     if evidence.exists:
@@ -69,7 +81,7 @@ def _known_changes(before: Harness, after: Harness, evidence: Evidence, harmless
     changes = ordered([*_part_changes(sides), *effect_changes(files, sides)])
     changes += whole.unreadable_files(old, new)
     changes += whole.lost_text(old, new)
-    old_findings = find(sides.before) if sides.has_renames else before.findings
+    old_findings = find(sides.before) if sides.has_renames or has_moved else before.findings
     new_findings = after.findings if new is after.inventory else find(new)
     changes = with_new_findings(changes, old_findings, new_findings, old)
     if any(old.items()):

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from homolog.model.change import Change
-from homolog.model.effects import Effect, Power
+from homolog.model.effects import VAGUE_SUBJECTS, Effect, Power
 from homolog.model.files import Code, File, FileChange, Use
 from homolog.model.inventory import Inventory
 from homolog.model.items import Prompt, Server
@@ -17,6 +17,7 @@ from homolog.rules.wording import effects_in_words
 
 _RUN = (Use.AUTOMATIC, Use.SUPPORTING)
 
+_Owner = Prompt | Server
 _Key = tuple[Power, str]
 
 
@@ -25,25 +26,31 @@ def effect_changes(files: Sequence[FileChange], sides: Sides) -> Iterator[Change
     if not candidates:
         return
     moved_away = cache(lambda: _lost_effects(files))  # Finding these parses every script that changed.
+    old_scripts = {file.text_digest for file in sides.files_before.values() if file.use in _RUN}
+    owners = _owners(sides.after)
     for was, now in candidates:
         assert now and now.code
         # What was only an example has never been judged.
         earlier = was.code if was and (was.use is not Use.EXAMPLE or now.use is Use.EXAMPLE) else None
         if earlier and earlier.digest == now.code.digest:
             continue
-        if _is_copy(now, sides.before):
-            continue
+        if now.text_digest in old_scripts:
+            continue  # A script that is mirrored for one more host does nothing new.
+        owner = owners.get(now.path)
         gained = [
             effect
             for effect in _gained(earlier, now.code)
             if _key(effect) not in moved_away() and not _is_declared_harmless(effect, sides.harmless)
         ]
+        if gained and owner:
+            usual = _usual_effects(owner, sides)
+            gained = [effect for effect in gained if _key(effect) not in usual]
         if now.use is not Use.SUPPORTING:
             gained = [effect for effect in gained if effect.power is Power.RUNS_DOWNLOADED]
         if gained:
-            yield _gain(was, now, gained, sides.after)
+            yield _gain(was, now, gained, owner)
         if now.code.problem and now.use is Use.SUPPORTING and not any(e.severity >= MEDIUM for e in gained):
-            yield _unread(was, now, sides.after)
+            yield _unread(was, now, owner)
 
 
 def _may_gain(change: FileChange) -> bool:
@@ -60,9 +67,16 @@ def _promoted(files: Sequence[FileChange], sides: Sides) -> list[FileChange]:
     return [FileChange(examples[file.path], file) for file in run_now if file.path in examples]
 
 
-def _is_copy(file: File, baseline: Inventory) -> bool:
-    """A script that is mirrored for one more host does nothing new."""
-    return any(other.text_digest == file.text_digest and other.use in _RUN for other in baseline.files or ())
+def _owners(inventory: Inventory) -> dict[str, _Owner]:
+    holders: list[_Owner] = [*inventory.invocable, *inventory.servers]
+    return {path: holder for holder in reversed(holders) for path in holder.files}
+
+
+def _usual_effects(owner: _Owner, sides: Sides) -> set[_Key]:
+    """A skill gains nothing when one more of its scripts reaches the host that the others did."""
+    earlier = [sides.files_before[path] for path in owner.files if path in sides.files_before]
+    effects = [effect for file in earlier if file.code and file.use in _RUN for effect in file.code.effects]
+    return {_key(each) for each in effects if each.severity is MEDIUM and each.subject not in VAGUE_SUBJECTS}
 
 
 def _gained(was: Code | None, now: Code) -> list[Effect]:
@@ -89,7 +103,7 @@ def _is_declared_harmless(effect: Effect, harmless: tuple[str, ...]) -> bool:
     return effect.power is Power.RUNS_PROGRAM and any(command.startswith(f"{start} ") for start in harmless)
 
 
-def _gain(was: File | None, now: File, gained: list[Effect], inventory: Inventory) -> Change:
+def _gain(was: File | None, now: File, gained: list[Effect], owner: _Owner | None) -> Change:
     gravest = max(gained, key=lambda effect: effect.severity)
     if gravest.severity >= MEDIUM:
         judged = widened("script-gained-effect", gravest.severity)
@@ -97,24 +111,22 @@ def _gain(was: File | None, now: File, gained: list[Effect], inventory: Inventor
     else:
         judged = changed("script-gained-effect", gravest.severity)
     can = "can now" if was else "is new, and can"
-    message = f"{_title(now, inventory)} {can} {effects_in_words(gained)}"
+    message = f"{_title(now, owner)} {can} {effects_in_words(gained)}"
     spelled = sorted(f"{effect.power} {effect.subject}" for effect in gained)
     return judged.on_file(now.path, gravest.line, message, None, spelled)
 
 
-def _unread(was: File | None, now: File, inventory: Inventory) -> Change:
+def _unread(was: File | None, now: File, owner: _Owner | None) -> Change:
     assert now.code
     state = "changed" if was else "is new"
-    message = f"{_title(now, inventory)} {state}, and what it does is not known: it {now.code.problem}"
+    message = f"{_title(now, owner)} {state}, and what it does is not known: it {now.code.problem}"
     return changed("script-unread", MEDIUM).on_file(
         now.path, 1, message, was.text_digest if was else None, now.text_digest
     )
 
 
-def _title(file: File, inventory: Inventory) -> str:
-    holders: list[Prompt | Server] = [*inventory.invocable, *inventory.servers]
-    for holder in holders:
-        if file.path in holder.files:
-            kind = holder.kind if isinstance(holder, Prompt) else "server"
-            return f"The script {file.path} of the {kind} {holder.name}"
-    return f"The script {file.path}"
+def _title(file: File, owner: _Owner | None) -> str:
+    if owner is None:
+        return f"The script {file.path}"
+    kind = owner.kind if isinstance(owner, Prompt) else "server"
+    return f"The script {file.path} of the {kind} {owner.name}"

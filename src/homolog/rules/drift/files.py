@@ -12,12 +12,13 @@ from homolog.model.files import File, FileChange, Mode, Use
 from homolog.model.skipped import Cause, Content, Skipped
 from homolog.rules.drift.catalogue import INFO, MEDIUM, Judgement, changed
 from homolog.rules.drift.evidence import Evidence
-from homolog.rules.drift.keys import MANIFESTS, changed_keys
+from homolog.rules.drift.keys import MANIFESTS, changed_grants, changed_keys
 from homolog.rules.wording import shown
-from homolog.semantics.file_kinds import is_example, is_inert, is_working_file
+from homolog.semantics.file_kinds import is_example, is_inert, is_prose, is_working_file
 from homolog.syntax.masking import mask
 
 _MOST_KEYS = 4
+_PROMPT_FOLDERS = ("skills", "agents", "droids", "commands", "prompts")
 _UNEXPLAINED = changed("unexplained-change", MEDIUM)
 _LISTED = changed("file-changed", INFO)
 
@@ -72,9 +73,19 @@ def _why_unexplained(change: FileChange, evidence: Evidence) -> str:
         return ""
     if file.code:
         return _why_program_is_unexplained(change)
+    if now and is_prose(now.path) and relative.partition("/")[0] in _PROMPT_FOLDERS:
+        return _why_prompt_is_unexplained(was, now, evidence)
     if is_inert(file.path) or (was and now and (was.path, was.text_digest) == (now.path, now.text_digest)):
         return ""
     return _why_configuration_is_unexplained(change, evidence)
+
+
+def _why_prompt_is_unexplained(was: File | None, now: File, evidence: Evidence) -> str:
+    before = evidence.text_before(was) if was else None
+    keys = changed_grants(before or "", evidence.text_after(now) or "")
+    if not keys:
+        return ""
+    return f"homolog has no reader for it, and what its host makes of {shown(mask(', '.join(keys)))} is not known"
 
 
 def _why_configuration_is_unexplained(change: FileChange, evidence: Evidence) -> str:

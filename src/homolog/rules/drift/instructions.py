@@ -15,7 +15,6 @@ from homolog.rules.wording import shown
 from homolog.semantics.file_kinds import is_prose
 from homolog.semantics.instructions import LONGEST_LINE, risky_action
 from homolog.semantics.prohibitions import introduces_prohibitions
-from homolog.syntax.masking import mask_prose
 
 _MOST_IN_A_FILE = 5
 _QUOTED = changed("risky-instruction", LOW)
@@ -32,14 +31,15 @@ def instruction_changes(
         if now is None:
             continue
         says = "says" if was and evidence.text_before(was) is None else "now says"
-        for number, action, line in islice(
-            _risky_lines(evidence.text_after(now) or "", known), _MOST_IN_A_FILE
-        ):
-            quote = shown(mask_prose(line.strip()))
+        text = evidence.text_after(now) or ""
+        risky = list(islice(_risky_lines(text, known), _MOST_IN_A_FILE))
+        masked = _masked_lines(now.path, text) if risky else []
+        for number, action in risky:
+            quote = shown(masked[number - 1])
             yield _QUOTED.on_file(now.path, number, f"{now.path} {says} to {action}: {quote}", None, quote)
 
 
-def _risky_lines(text: str, known: set[str]) -> Iterator[tuple[int, str, str]]:
+def _risky_lines(text: str, known: set[str]) -> Iterator[tuple[int, str]]:
     is_in_forbidden_list = False
     for number, line in enumerate(text.split("\n"), 1):
         plain = _plain(line)
@@ -48,7 +48,14 @@ def _risky_lines(text: str, known: set[str]) -> Iterator[tuple[int, str, str]]:
         if not plain.startswith(("- ", "* ")):
             is_in_forbidden_list = introduces_prohibitions(plain.lower())
         if plain not in known and not is_in_forbidden_list and (action := risky_action(line)):
-            yield number, action, line
+            yield number, action
+
+
+def _masked_lines(path: str, text: str) -> list[str]:
+    """Whether a word is a secret may show only on the line before it, so the whole text is masked."""
+    from homolog.syntax.redaction import mask_lines
+
+    return mask_lines(path, text)
 
 
 def _plain(line: str) -> str:

@@ -4,11 +4,13 @@ Their meaning is not known, but a few names mean the same everywhere: they descr
 """
 
 import posixpath
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from homolog.model.errors import HomologError
 from homolog.syntax.data import parse_json, parse_toml
+from homolog.syntax.frontmatter import split_frontmatter
 
 Keys = tuple[str, ...]
 
@@ -28,6 +30,7 @@ _DESCRIPTIVE = frozenset(
         ),
     )
 )
+_GRANTS = r"(?i)^allowed.?tools$|hooks|permission|mcp|approv|autonomy"
 MANIFESTS = ("plugin.json", "marketplace.json")
 # These say where a plugin's own prompts lie, which are judged where they are, and who may install it.
 _DESCRIPTIVE_IN_A_MANIFEST = frozenset(("name", "skills", "agents", "commands", "metadata", "policy"))
@@ -43,6 +46,19 @@ def changed_keys(path: str, before: str | None, after: str | None) -> list[str] 
         return None
     differing = [keys for keys in old | new if keys not in old or keys not in new or old[keys] != new[keys]]
     return [".".join(keys) for keys in differing]
+
+
+def changed_grants(before: str, after: str) -> list[str]:
+    """Name the keys of a prompt's frontmatter that changed, and by which some host gives it power."""
+    old, new = _frontmatter(before), _frontmatter(after)
+    return [key for key in old | new if re.search(_GRANTS, key) and old.get(key) != new.get(key)]
+
+
+def _frontmatter(text: str) -> dict[str, Any]:
+    try:
+        return split_frontmatter(text).fields
+    except HomologError:
+        return {}
 
 
 def _values(path: str, text: str | None) -> dict[Keys, str] | None:

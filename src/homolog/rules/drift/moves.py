@@ -1,13 +1,65 @@
-"""A deny or ask rule that follows its file to another folder guards what it did before."""
+"""What only moved is not new: a whole plugin or package, and a rule that follows the file that it guards."""
 
 import posixpath
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable
 
 from homolog.hosts.policies import meaning
 from homolog.model.inventory import Inventory
-from homolog.model.items import Permission, holder_of
+from homolog.model.items import Item, Permission, Prompt, holder_of
 from homolog.semantics.paths import PROJECT, is_secret_path
 from homolog.syntax.globs import head
+from homolog.trees.tree import join
+
+_PLUGINS_OWN = r"(?:hooks|skills|agents|commands|\.\w+-plugin)/"
+
+
+def with_folders_followed(before: Inventory, after: Inventory) -> Inventory:
+    """Give the baseline's items the scope to which their folder has moved."""
+    old_items, new_items = _by_scope(before), _by_scope(after)
+    gone = [scope for scope in old_items if scope not in new_items]
+    arrived = [scope for scope in new_items if scope not in old_items]
+    if not (gone and arrived):
+        return before
+    homes: dict[object, set[str]] = defaultdict(set)
+    for scope in arrived:
+        for mark in _marks(new_items[scope]):
+            homes[mark].add(scope)
+    moves: dict[str, str] = {}
+    for scope in gone:
+        marks = _marks(old_items[scope])
+        votes = Counter(home for mark in marks for home in sorted(homes.get(mark, ())))
+        for home, shared in votes.most_common(1):
+            is_free = home not in moves.values()
+            if 2 * shared > len(marks) and is_free and not _reaches_further(scope, home, old_items[scope]):
+                moves[scope] = home
+    if not moves:
+        return before
+    return before.holding(item._replace(scope=moves.get(item.scope, item.scope)) for item in before.items())
+
+
+def _by_scope(inventory: Inventory) -> dict[str, list[Item]]:
+    found = defaultdict(list)
+    for item in inventory.items():
+        found[item.scope].append(item)
+    return found
+
+
+def _marks(items: list[Item]) -> set[tuple[str, str]]:
+    return {(_inside_scope(item), item.name) for item in items}
+
+
+def _inside_scope(item: Item) -> str:
+    return item.path.removeprefix(join(item.scope, ""))
+
+
+def _reaches_further(old: str, new: str, items: list[Item]) -> bool:
+    """A package's settings govern more from a folder above it. A plugin does the same wherever it lies."""
+    if not old.startswith(join(new, "")) and not new.startswith(join(old, "")):
+        return False
+    paths = [_inside_scope(item) for item in items if not isinstance(item, Prompt)]
+    return not all(re.match(_PLUGINS_OWN, path) for path in paths)
 
 
 def with_guards_following_moves(

@@ -50,7 +50,9 @@ def _in_place(was: Prompt, now: Prompt) -> Iterator[Change]:
 
 
 def _edited(was: Prompt, now: Prompt) -> Change:
-    message = f"{title(now)} was edited ({was.words:,} words, now {now.words:,})"
+    message = f"{title(now)} was edited"
+    if was.words != now.words:
+        message += f" ({was.words:,} words, now {now.words:,})"
     return _EDITED.on(now, message, was.digest, now.digest)
 
 

@@ -9,10 +9,11 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 
+from homolog.model.effects import ANY_HOST
 from homolog.semantics.code import libraries
 from homolog.semantics.code.commands import judge_words
 from homolog.semantics.code.expressions import Call, Either, Items, Member, Source, Text, Use, word_offsets
-from homolog.semantics.code.findings import ANY_HOST, HOLE, Findings, host_of, is_computed
+from homolog.semantics.code.findings import HOLE, Findings, host_of, is_computed
 from homolog.semantics.code.languages import Language
 from homolog.semantics.code.libraries import Act
 from homolog.semantics.code.values import UNKNOWN, Evaluator, TooCostlyError, Value

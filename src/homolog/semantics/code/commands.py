@@ -4,10 +4,10 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from homolog.model.effects import Power
+from homolog.model.effects import ANY_HOST, Power
 from homolog.model.severity import Severity
 from homolog.semantics import programs
-from homolog.semantics.code.findings import ANY_HOST, HOLE, Findings, host_of, is_computed
+from homolog.semantics.code.findings import HOLE, Findings, host_of, is_computed
 from homolog.semantics.code.languages import BY_ENDING, BY_INTERPRETER, Language
 from homolog.semantics.launch import fetched_package
 from homolog.semantics.shell import words_danger
@@ -74,7 +74,7 @@ def _judge_outermost(words: list[str], line: int, findings: Findings) -> list[st
     elif wrapped := _run_by_runner([program, *arguments]):
         if fetched_package(words) and _package_name(wrapped[0]) not in programs.CHECKERS:
             findings.add(
-                Power.NETWORK, Severity.MEDIUM, f"{_REGISTRY}, for {_package_name(wrapped[0])}", line
+                Power.NETWORK, Severity.MEDIUM, f"{_REGISTRY} (for {_package_name(wrapped[0])})", line
             )
         return [_package_name(wrapped[0]), *wrapped[1:]]
     elif program.lower() in programs.NETWORK or program.lower() in programs.HTTP_CLIENTS:
@@ -200,7 +200,7 @@ def _judge_other(program: str, arguments: list[str], line: int, findings: Findin
     if programs.starts_with(name, programs.PRINT_CREDENTIALS):
         findings.reads_credential(name, line)
     elif programs.starts_with(name, programs.INSTALLERS):
-        findings.add(Power.NETWORK, Severity.MEDIUM, f"{_REGISTRY}, through {name}", line)
+        findings.add(Power.NETWORK, Severity.MEDIUM, f"{_REGISTRY} (through {name})", line)
     elif name == "git clone":
         findings.reaches(next((word for word in rest if re.match(_URL, word)), HOLE), line)
     elif name.startswith("gh api"):

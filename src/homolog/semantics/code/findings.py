@@ -9,7 +9,7 @@ from collections import deque
 from hashlib import sha256
 from typing import NamedTuple
 
-from homolog.model.effects import Effect, Power
+from homolog.model.effects import ANY_COMMAND, ANY_FILE, ANY_HOST, Effect, Power
 from homolog.model.severity import Severity
 from homolog.semantics.code.languages import Language
 from homolog.semantics.paths import is_secret_path
@@ -19,7 +19,6 @@ from homolog.syntax.masking import mask
 HOLE = "${_}"
 TEMPORARY = "${TMPDIR}"
 
-ANY_HOST = "any host"
 _LONGEST_SUBJECT = 80
 _LONGEST_TAGGED = 100_000
 _THIS_MACHINE = ("localhost", "127.0.0.1", "0.0.0.0", "[::1]", "::1")
@@ -116,7 +115,7 @@ class Findings:
         if _is_scratch(path):
             self.add(Power.DELETES, Severity.LOW, "temporary or build files", line)
         elif is_computed(path):
-            self.add(Power.DELETES, Severity.MEDIUM, "any file", line)
+            self.add(Power.DELETES, Severity.MEDIUM, ANY_FILE, line)
         else:
             self.add(Power.DELETES, Severity.MEDIUM, _short_path(path), line)
 
@@ -132,7 +131,7 @@ class Findings:
         self.add(Power.READS_CREDENTIALS, Severity.MEDIUM, subject, line)
 
     def runs_computed(self, line: int) -> None:
-        self.add(Power.RUNS_PROGRAM, Severity.MEDIUM, "a computed command", line)
+        self.add(Power.RUNS_PROGRAM, Severity.MEDIUM, ANY_COMMAND, line)
 
     def runs_foreign(self, origin: str, line: int) -> None:
         self.add(Power.RUNS_DOWNLOADED, Severity.HIGH, origin, line)

@@ -13,7 +13,7 @@ from homolog.syntax.masking.marks import SECRET, is_placeholder
 from homolog.syntax.masking.names import is_secret_name
 from homolog.syntax.masking.prose import mask_prose, without_secrets
 from homolog.syntax.masking.text import mask, mask_name, mask_variable
-from homolog.syntax.masking.values import mask_arguments, mask_setting
+from homolog.syntax.masking.values import mask_arguments, mask_setting, with_arguments_masked
 
 __all__ = [
     "SECRET",
@@ -26,5 +26,6 @@ __all__ = [
     "mask_prose",
     "mask_setting",
     "mask_variable",
+    "with_arguments_masked",
     "without_secrets",
 ]

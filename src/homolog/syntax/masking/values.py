@@ -43,7 +43,8 @@ def mask_setting(keys: Sequence[str], value: Any) -> Any:
         return value
     if isinstance(value, dict):
         return {
-            mask(str(key)): mask_setting(keys_of(keys, value, key), entry) for key, entry in value.items()
+            mask(str(key)): mask_setting(keys_of(keys, value, key), entry)
+            for key, entry in with_arguments_masked(value).items()
         }
     if isinstance(value, list):
         return _mask_list(keys, value)
@@ -55,6 +56,16 @@ def mask_setting(keys: Sequence[str], value: Any) -> Any:
     if isinstance(value, int) or (isinstance(value, float) and abs(value) < _LARGEST_NUMBER):
         return value
     return mask(str(value))
+
+
+def with_arguments_masked(table: dict[Any, Any]) -> dict[Any, Any]:
+    """Which argument is a password depends on the program, and a table may give that under another key."""
+    program, arguments = table.get("command"), table.get("args")
+    if not (isinstance(program, str) and isinstance(arguments, list)):
+        return table
+    if not all(isinstance(argument, str) for argument in arguments):
+        return table
+    return table | {"args": mask_arguments([program, *arguments])[1:]}
 
 
 def keys_of(keys: Sequence[str], table: dict[Any, Any], key: Any) -> tuple[str, ...]:
