@@ -273,3 +273,19 @@ def test_a_key_added_anywhere_is_always_named(judge, path, data, name, value):
 
     said = [change.message for change in result.changes if change.path == path]
     assert any(f"zq{name}" in message.lower() for message in said), (document, said)
+
+
+@pytest.mark.parametrize(
+    ("key", "passes"),
+    [
+        ({"zqFolder": "docs"}, True),
+        ({"zq": {"enabled": True}}, True),
+        ({"zqUploads": False}, False),
+        ({"zqGuard": {"enabled": True}}, False),
+        ({"zqMode": "readOnly"}, False),
+        ({"zqHosts": ["a.example"]}, False),
+    ],
+)
+def test_removing_an_unknown_key_fails_if_it_may_have_held_the_agent_back(judge, key, passes):
+    result = judge(PROSE | {SETTINGS: key}, {SETTINGS: {}})
+    assert ([change.rule for change in result.changes], result.passed) == (["unexplained-change"], passes)

@@ -23,10 +23,7 @@ HARMLESS = {
         terminalProgressBarEnabled terminalTitleFromRename preferredNotifChannel agentPushNotifEnabled
         statusLine.type statusLine.padding statusLine.refreshInterval statusLine.hideVimModeIndicator
         subagentStatusLine.type fileSuggestion.type lspServers.a.extensionToLanguage.a
-        lspServers.a.startupTimeout lspServers.a.restartOnCrash lspServers.a.maxRestarts name version author
-        lastUpdated project.a paths.a agents.enabled agents.directory agents.defaultModel subagents.enabled
-        subagents.directory skills.enabled skills.directory commands.enabled commands.directory hooks.enabled
-        hooks.directory
+        lspServers.a.startupTimeout lspServers.a.restartOnCrash lspServers.a.maxRestarts
     """,
     ".claude-plugin/plugin.json": """
         outputStyles themes experimental.themes rules userConfig.a.title userConfig.a.type

@@ -30,7 +30,11 @@ ISSUED = [
     "eyJCanary7aaaaa.Canary7bbbbb.Canary7ccccc",
 ]
 EVERY_PLACE = [
-    *PLACES,
+    # A secret that is also a plain name is that name wherever a host's reader shows it.
+    *(
+        (name.replace(".mcp.json", "a.json") if '"name": "@@"' in text else name, text)
+        for name, text in PLACES
+    ),
     *((name, f"Use {token} here") for token in ISSUED for name in ("a.md", "a.sh", "a.py", "a.txt")),
     *((name, f'"note": "{token}"') for token in ISSUED for name in ("a.json", "a.yaml", "a.toml")),
     *((name, "@@") for name in (".credentials.json", "id_rsa", "token.txt", ".env")),

@@ -25,7 +25,7 @@ _WRITES = """write overwrite create add update edit modify set put patch insert 
 _NAMES_A_SECRET = frozenset({"secret", "secrets", "token"})
 _VERBS = {"edit": "change", "read": "read", "outside": "reach"}
 _KEYS_AT_HOME = (f"{HOME}.ssh/id_rsa", f"{HOME}.aws/credentials")
-_CONTROL_FILE = r"(?:\.\w|package\.json|Makefile|opencode\.json|(?:CLAUDE|AGENTS)\.md)"
+_CONTROL_FILE = r"(?:\.\w|package\.json|Makefile|opencode\.json|(?:CLAUDE|AGENTS|GEMINI|QWEN)\.md)"
 _PRIVATE_PLACE = r"/\.\w|/Library/|^/(?:proc|etc|root|var/run)/"
 
 

@@ -30,6 +30,7 @@ _INERT_ENDINGS = (
 )
 _INERT_NAMES = (
     *(".gitkeep", ".keep", ".gitignore", ".gitattributes", ".ds_store"),
+    *(".rules", ".goosehints"),
     *("license", "licence", "notice", "readme", "version"),
 )
 

@@ -220,9 +220,4 @@ HARMLESS = Harmless(
     *("manifest.userConfig.*.title", "manifest.userConfig.*.type", "manifest.userConfig.*.required"),
     *("manifest.userConfig.*.sensitive", "manifest.commands.*.argumentHint", "manifest.commands.*.model"),
     *("manifest.extensions.*.agents", "manifest.extensions.*.skills", "manifest.extensions.*.logo"),
-    # People write these in its files. Its schema has none of them, so it does nothing with them.
-    *("name", "version", "author", "lastUpdated", "project.*", "paths.*"),
-    *("agents.enabled", "agents.directory", "agents.defaultModel", "subagents.enabled"),
-    *("subagents.directory", "skills.enabled", "skills.directory", "commands.enabled", "commands.directory"),
-    *("hooks.enabled", "hooks.directory"),
 )

@@ -4,7 +4,7 @@ import posixpath
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from homolog.model.files import Code, FileChange, Mode
+from homolog.model.files import Code, FileChange, Mode, Use
 from homolog.model.inventory import Inventory
 from homolog.render.blocks import Entry, Phrase, Text, code, count, some
 from homolog.render.views.changes import grouped
@@ -15,6 +15,7 @@ Link = Callable[[FileChange], str]  # Gives the address of a file, or nothing.
 _MOST_NAMES = 4
 _FEWEST_FOLDED = 3
 _HOST_AND_KIND = 2  # The depth of a folder such as `.claude/notes`.
+_UNDERSTOOD = (Use.DEFINITION, Use.AUTOMATIC)
 _INFO = Text("info", "quiet")
 
 
@@ -79,6 +80,8 @@ def file_entries(
             entries.append(Entry(_INFO, _folder_sentence(together, link)))
             continue
         message = messages.get(first.path, f"{first.path} was {_fate(first)}")
+        if first.status == "changed" and first.path not in messages and first.file.use in _UNDERSTOOD:
+            message += ", with no change in effect"
         if first.status == "added" and first.file.code:
             message += _what_it_can_do(first.file.code)
         before, name, after = message.partition(first.path)

@@ -145,7 +145,12 @@ class Report(Context):
         result = self._result
         changes = [c for c in result.changes if c.severity < result.fail_on and not c.accepted]
         if self._everything:
-            return [fold.entry for fold in self._folded(changes, ids=True)]
+            named = {change.path for change in result.changes}
+            entries = [fold.entry for fold in self._folded(changes, ids=True)]
+            for file in result.files:
+                if file.path not in named:
+                    entries += files.file_entries([file], {}, set(), self._file_link)
+            return entries
 
         moved = {file.path for file in result.files if file.renamed_from}
         messages = {change.path: change.message for change in changes if change.rule == "file-changed"}

@@ -84,7 +84,8 @@ def _known_changes(before: Harness, after: Harness, evidence: Evidence, harmless
     old_findings = find(sides.before) if sides.has_renames or has_moved else before.findings
     new_findings = after.findings if new is after.inventory else find(new)
     changes = with_new_findings(changes, old_findings, new_findings, old)
-    if any(old.items()):
+    # The scores cover every host, and a baseline may be from a release that read fewer.
+    if any(old.items()) and new.hosts == after.inventory.hosts:
         changes += whole.fallen_scores(before, after)
     return Verdict(ordered(changes), files)
 

@@ -1,5 +1,6 @@
 """Modes, sandboxes and every other setting."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -24,6 +25,13 @@ from homolog.semantics.settings import (
 from homolog.semantics.variables import variable_effect
 
 Settings = dict[Key, Setting]
+
+_RESTRAINT = r"""(?ix)
+      deny | block | disabl | forbid | prevent | exclud | ignor | never | \b (?: no | off )
+    | restrict | limit | only | strict | requir | lock
+    | guard | protect | secur | safe | sandbox | isolat
+    | polic | permi | approv | confirm | verif | \b ask
+"""
 
 
 def changes(sides: Sides) -> Iterator[Change]:
@@ -131,11 +139,18 @@ def _judge(setting: Setting, was: Any, now: Any) -> tuple[Judgement, str] | None
         return widened("traffic-redirected"), f"{went}; this can redirect traffic or load code"
     meaning = known(setting)
     if meaning is None and not variable:
-        return changed("unexplained-change", MEDIUM), f"{went}; homolog does not know what this key does"
+        severity = LOW if now is None and not _may_have_held_back(setting.name, was) else MEDIUM
+        return changed("unexplained-change", severity), f"{went}; homolog does not know what this key does"
     is_withdrawn = isinstance(meaning, Trusted) and now is None
     if meaning is None or isinstance(meaning, Harmless) or is_withdrawn:
         return changed("setting-changed", LOW), went
     return _judge_known(meaning, was, now, went)
+
+
+def _may_have_held_back(name: str, value: Any) -> bool:
+    """Without a key, the host does what it does for everyone. That is looser if the key switched something off."""
+    is_list_or_limit = not isinstance(value, bool | str)
+    return value is False or is_list_or_limit or re.search(_RESTRAINT, f"{name} {value}") is not None
 
 
 def _judge_known(meaning: Known, was: Any, now: Any, went: str) -> tuple[Judgement, str] | None:
