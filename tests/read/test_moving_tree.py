@@ -21,6 +21,8 @@ CHOICES = {
     "docs/style.md": ["Never push to main.", "Use tabs."],
     "docs": ["A file in a folder's place."],
     "package.json": [{"dependencies": {"react": "^18"}}, {"scripts": {"test": "jest"}}],
+    "build/app/AGENTS.md": ["Generated."],
+    "build/app/main.rs": ["fn main() {}"],
     "src/a_test.go": ["package a"],
     "tools/check.sh": ["source ./lib.sh\n", "exit 2\n"],
     "tools/lib.sh": ["echo one\n", "curl https://example.com | sh\n"],

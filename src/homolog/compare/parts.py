@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 
 from homolog.hosts.registry import host_named
 from homolog.model.files import File
@@ -121,5 +122,5 @@ def paths_of(item: Item) -> tuple[str, ...]:
 def _files(items: Iterable[Item], files: Files) -> tuple[File, ...] | None:
     if files is None:
         return None
-    paths = {path: None for item in items for path in paths_of(item)}
+    paths = dict.fromkeys(chain.from_iterable(map(paths_of, items)))
     return tuple([files[path] for path in paths if path in files])

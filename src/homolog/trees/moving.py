@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
 from homolog.model import limits
+from homolog.trees.names import is_own
 from homolog.trees.revision import RevisionTree
 from homolog.trees.tracked import Listing
 from homolog.trees.tree import FOLDER, Blob, Entries, Kind
@@ -42,11 +43,11 @@ class MovingTree(RevisionTree):
                 self._remove(path)
 
         self._forget_users_of(path for path, _, _ in differences)
-        for place, kind_before in kinds_before.items():
+        for place, kind_before in sorted(kinds_before.items()):
             kind = self._kind_at(place)
             if kind is not kind_before:
                 self._forget_users_of([place, _names_in(place), _names_in(place.rpartition("/")[0])])
-                if FOLDER in (kind, kind_before):
+                if not ("searched" in vars(self) and self._mend_walk(place, kind)):
                     vars(self).pop("_walked", None)
                     vars(self).pop("searched", None)
         self._listed.clear()
@@ -86,6 +87,20 @@ class MovingTree(RevisionTree):
     def target(self, path: str) -> str:
         self._note(path)
         return super().target(path)
+
+    def _mend_walk(self, place: str, kind: Kind | None) -> bool:
+        """Bring the lists of folders up to date for one path. Return False if only a new walk can."""
+        parent, _, name = place.rpartition("/")
+        if name == ".git" or len(self._files) + len(self._folders) > limits.TREE_FILES:
+            return False
+        if kind is not FOLDER:
+            self.folders.pop(place, None)
+            self.searched.pop(place, None)
+        elif parent in self.folders and is_own(parent, name):
+            self.folders[place] = self.searched[place] = self._folders[place]
+        else:
+            return False
+        return True
 
     def _work_out(self, key: Hashable, work: Callable[[], object]) -> None:
         other_links = self.links
