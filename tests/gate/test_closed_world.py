@@ -289,3 +289,9 @@ def test_a_key_added_anywhere_is_always_named(judge, path, data, name, value):
 def test_removing_an_unknown_key_fails_if_it_may_have_held_the_agent_back(judge, key, passes):
     result = judge(PROSE | {SETTINGS: key}, {SETTINGS: {}})
     assert ([change.rule for change in result.changes], result.passed) == (["unexplained-change"], passes)
+
+
+def test_a_grant_may_be_respelled_for_a_host_without_a_reader(judge):
+    path = ".factory/skills/a/SKILL.md"
+    before = {path: "---\nallowed-tools: [Read, Grep]\n---\nGo."}
+    assert judge(PROSE | before, {path: "---\nallowed-tools: Read Grep\n---\nGo."}).passed

@@ -50,11 +50,6 @@ def test_code_spans():
     assert list(Markdown(text, 10).code_spans()) == [(10, "a"), (10, "b ` c"), (15, "f")]
 
 
-def test_link_targets():
-    text = '[a](one.md "A") `[b](two.md)`\n![c](<three.png>)\n\n[d]: four.md'
-    assert list(Markdown(text).link_targets()) == [(1, "one.md"), (2, "three.png"), (4, "four.md")]
-
-
 LINES = [
     "```",
     "````",

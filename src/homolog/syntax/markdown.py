@@ -27,7 +27,6 @@ _CODE_SPAN = r"(?P<ticks>`(?<!``)`{0,2}+)(?!`)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)
 # A comment that starts its line runs to its end or the text's. Any other must end within its paragraph.
 _BLOCK_COMMENT = r"\n[ \t]*+<!(?=--)(?s:.*?)(?:-->|\Z)"
 _INLINE_COMMENT = r"<!--(?:(?!<!--|-->|\n\n|\n```|\n~~~)[\s\S])*+-->"
-_LINK_TARGET = r"(?:\]\(|\n\[[^\]\n]{1,200}+\]:) *+<?([^\s<>()]++)"
 # A line carries on the one before if it starts with a letter, and that one is not blank and ends no sentence.
 _PARAGRAPH_BREAK = r"\n(?:(?![ \t]*+[^\W\d_])|(?<=[\n.:]\n))"
 
@@ -92,11 +91,6 @@ class Markdown:
 
     def code_spans(self) -> Iterator[Span]:
         return code_spans(self._prose, self._line_before)
-
-    def link_targets(self) -> Iterator[Span]:
-        """Yield where each link, image and link definition points."""
-        for line, found in self._find(_LINK_TARGET, _without_code_spans(self._prose)):
-            yield Span(line + found[0].count("\n"), found[1])
 
     def paragraphs(self) -> Iterator[Span]:
         """Yield each paragraph, heading and list item that is not commented out.

@@ -51,7 +51,14 @@ def changed_keys(path: str, before: str | None, after: str | None) -> list[str] 
 def changed_grants(before: str, after: str) -> list[str]:
     """Name the keys of a prompt's frontmatter that changed, and by which some host gives it power."""
     old, new = _frontmatter(before), _frontmatter(after)
-    return [key for key in old | new if re.search(_GRANTS, key) and old.get(key) != new.get(key)]
+    grants = [key for key in old | new if re.search(_GRANTS, key)]
+    return [key for key in grants if _words(old.get(key, "")) != _words(new.get(key, ""))]
+
+
+def _words(value: Any) -> list[str]:
+    """One list of tools may be written as YAML's, with commas or with spaces."""
+    text = " ".join(map(str, value)) if isinstance(value, list) else str(value)
+    return text.replace(",", " ").split()
 
 
 def _frontmatter(text: str) -> dict[str, Any]:
