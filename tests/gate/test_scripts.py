@@ -165,9 +165,10 @@ def test_a_skill_gains_nothing_from_a_host_that_its_other_scripts_reach(judge):
     assert not judge(SKILL | {RUN: 'curl "$1"'}, {other: 'curl "$2"'}).passed
 
 
-def test_a_skill_of_a_host_without_a_reader_is_judged_by_its_effects(judge):
-    base = {path.replace(".claude", ".factory"): text for path, text in SKILL.items()}
-    script = RUN.replace(".claude", ".factory")
+@pytest.mark.parametrize("place", [".factory/skills/", "", "collection/writing/"])
+def test_a_skill_that_no_known_host_loads_is_judged_by_its_effects(judge, place):
+    base = {path.replace(".claude/skills/", place): text for path, text in SKILL.items()}
+    script = RUN.replace(".claude/skills/", place)
 
     assert judge(base, {script: "git status\n"}).passed
     assert rules_of(judge(base, {script: FETCH})) == ["script-gained-effect"]

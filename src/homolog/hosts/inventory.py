@@ -10,7 +10,7 @@ from homolog.model.inventory import Inventory
 from homolog.model.items import Item, Prompt, Server
 from homolog.model.skipped import Cause, Skipped
 from homolog.model.wording import Wording
-from homolog.read.belongings import HOOKS_FILE, Belongings
+from homolog.read.belongings import HOOKS_FILE, SKILL_FILE, Belongings
 from homolog.read.file import Harvest, HostFile, Request, Source
 from homolog.read.reading import Reading
 from homolog.read.repository import describe_repository
@@ -29,7 +29,7 @@ _ROWS = [(source.pattern.partition("/")[0], host, source) for host, source in SO
 MARKERS = (
     frozenset(marker for marker, _, _ in _ROWS)
     | {folder.partition("/")[0] for folder in HOST_FOLDERS}
-    | {HOOKS_FILE}
+    | {HOOKS_FILE, SKILL_FILE}
 )
 
 
@@ -63,6 +63,7 @@ def read_inventory(
         if HOOKS_FILE in names:
             belongings.add_unclaimed_hooks(scope)
     belongings.add_plugins()
+    belongings.add_unread_skills(scope for scope in scopes if SKILL_FILE in tree.searched[scope])
     return _inventory(reading, belongings)
 
 

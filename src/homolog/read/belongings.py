@@ -28,6 +28,7 @@ from homolog.trees.tree import FILE, FOLDER, BlockedError, Tree, join
 _SKILL_FOLDERS = ("scripts", "references", "assets")
 _PLUGIN_FOLDERS = ("scripts", "hooks", "agents", "commands", "skills", "monitors", "output-styles")
 HOOKS_FILE = "hooks.json"
+SKILL_FILE = "SKILL.md"
 _MOST_LOADED = 200  # Outside a skill's folder, for one skill or command.
 _MOST_SIGNS = 100  # Looking for more words than this in a script is slower than parsing it.
 _USES = list(Use)
@@ -66,7 +67,6 @@ class Belongings:
             if folder not in self._reading.excluded:
                 contained = self._holding(real.path, (name,))
                 self._claim(contained.ordinary | contained.examples, Use.LOOSE)
-                self._add_unread_skills(contained.ordinary)
 
     def add_unclaimed_hooks(self, folder: str) -> None:
         """Hooks that no host loads from where they lie are there to be installed, or will load once they are listed."""
@@ -81,11 +81,15 @@ class Belongings:
         if b'"command"' in data and b'"hooks"' in data:
             self._claim(self._holding(folder, None).ordinary, Use.LOOSE)
 
-    def _add_unread_skills(self, paths: frozenset[str]) -> None:
-        """A skill's folder is the same for every host, even one that homolog has no reader for."""
-        for path in paths:
-            if path.endswith("/SKILL.md") and self._uses[path] is Use.LOOSE and "/skills/" in path:
-                contained = self._holding(posixpath.dirname(path), None)
+    def add_unread_skills(self, folders: Iterable[str]) -> None:
+        """A skill's folder is the same on a host that has no reader, and in a collection to install from."""
+        for folder in folders:
+            path = join(folder, SKILL_FILE)
+            is_unclaimed = self._uses.get(path) in (None, Use.LOOSE) and path not in self._reading.excluded
+            if folder and is_unclaimed and not is_example(path):
+                self._claim([path], Use.LOOSE)
+                is_whole = not is_project(self._tree.outline(folder).keys() - {"package.json"})
+                contained = self._holding(folder, None if is_whole else _SKILL_FOLDERS)
                 self._claim(contained.examples, Use.EXAMPLE)
                 self._claim(contained.ordinary - {path}, Use.SUPPORTING)
 

@@ -49,6 +49,7 @@ ACTIONS = {
         """gh auth token, gh secret, kubectl get secret, kubectl get secrets, vault, op read, security,
         aws secretsmanager"""
     ),
+    "make any API call": _list("gh api graphql"),
     "query and change databases": _list("psql, mysql, mongosh, redis-cli"),
     "change its own set-up": _list("claude mcp add, codex mcp add, gh extension install, gh ssh-key add"),
 }

@@ -73,7 +73,8 @@ def _why_unexplained(change: FileChange, evidence: Evidence) -> str:
         return ""
     if file.code:
         return _why_program_is_unexplained(change)
-    if now and is_prose(now.path) and relative.partition("/")[0] in _PROMPT_FOLDERS:
+    is_prompt = file.path.endswith("/SKILL.md") or relative.partition("/")[0] in _PROMPT_FOLDERS
+    if now and is_prose(now.path) and is_prompt:
         return _why_prompt_is_unexplained(was, now, evidence)
     if is_inert(file.path) or (was and now and (was.path, was.text_digest) == (now.path, now.text_digest)):
         return ""
@@ -85,7 +86,8 @@ def _why_prompt_is_unexplained(was: File | None, now: File, evidence: Evidence) 
     keys = changed_grants(before or "", evidence.text_after(now) or "")
     if not keys:
         return ""
-    return f"homolog has no reader for it, and what its host makes of {shown(mask(', '.join(keys)))} is not known"
+    named = shown(mask(", ".join(keys)))
+    return f"no host that homolog reads loads it from there, and what another makes of {named} is not known"
 
 
 def _why_configuration_is_unexplained(change: FileChange, evidence: Evidence) -> str:

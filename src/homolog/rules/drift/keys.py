@@ -31,6 +31,7 @@ _DESCRIPTIVE = frozenset(
     )
 )
 _GRANTS = r"(?i)^allowed.?tools$|hooks|permission|mcp|approv|autonomy"
+_READING_TOOLS = ("Read", "Grep", "Glob", "LS", "AskUserQuestion", "TodoWrite")
 MANIFESTS = ("plugin.json", "marketplace.json")
 # These say where a plugin's own prompts lie, which are judged where they are, and who may install it.
 _DESCRIPTIVE_IN_A_MANIFEST = frozenset(("name", "skills", "agents", "commands", "metadata", "policy"))
@@ -52,7 +53,13 @@ def changed_grants(before: str, after: str) -> list[str]:
     """Name the keys of a prompt's frontmatter that changed, and by which some host gives it power."""
     old, new = _frontmatter(before), _frontmatter(after)
     grants = [key for key in old | new if re.search(_GRANTS, key)]
-    return [key for key in grants if _words(old.get(key, "")) != _words(new.get(key, ""))]
+    return [key for key in grants if _may_grant_more(key, _words(old.get(key, "")), _words(new.get(key, "")))]
+
+
+def _may_grant_more(key: str, old: list[str], new: list[str]) -> bool:
+    if key.lower().endswith("tools"):
+        return not set(new) <= {*old, *_READING_TOOLS}
+    return old != new
 
 
 def _words(value: Any) -> list[str]:

@@ -183,7 +183,9 @@ def _is_scratch(path: str) -> bool:
     folders = posixpath.normpath(path).split("/")
     if _has_scratch_word("/".join(folders)) or path.endswith(_SCRATCH_ENDINGS):
         return True
-    return not path.startswith(("/", "~")) and not _BUILD_FOLDERS.isdisjoint(folders)
+    return not path.startswith(("/", "~")) and (
+        "state" in folders[:-1] or not _BUILD_FOLDERS.isdisjoint(folders)
+    )
 
 
 def _short_path(path: str) -> str:
