@@ -172,3 +172,14 @@ def test_a_skill_that_no_known_host_loads_is_judged_by_its_effects(judge, place)
 
     assert judge(base, {script: "git status\n"}).passed
     assert rules_of(judge(base, {script: FETCH})) == ["script-gained-effect"]
+
+
+def test_the_task_that_starts_a_server_is_part_of_its_command(judge):
+    def package(serve, lint):
+        return {"package.json": {"scripts": {"serve": serve, "lint": lint}}}
+
+    base = {".mcp.json": {"mcpServers": {"notes": {"command": "npm", "args": ["run", "serve"]}}}}
+    base |= package("notes-server", "eslint")
+
+    assert judge(base, package("notes-server", "biome check")).passed
+    assert rules_of(judge(base, package("npx other-server", "eslint"))) == ["server-swapped"]

@@ -20,6 +20,7 @@ from homolog.rules.drift.files import remaining_changes
 from homolog.rules.drift.moves import with_folders_followed, with_guards_following_moves
 from homolog.rules.drift.new_findings import audit_changes, with_new_findings
 from homolog.rules.drift.sides import Sides, line_up
+from homolog.rules.drift.tasks import server_task_changes
 from homolog.rules.drift.unknown import as_far_as_known
 from homolog.rules.findings import find
 from homolog.semantics.file_kinds import is_prose
@@ -48,6 +49,7 @@ def judge(before: Harness, after: Harness, evidence: Evidence, harmless: tuple[s
     changes, files = _known_changes(before, after, evidence, harmless)
     if not (files and before.inventory and after.inventory):
         return Verdict(changes, files)
+    changes += server_task_changes(files, after.inventory, evidence)
     changes += list(remaining_changes(files, changes, before.inventory.skipped, evidence))
     return Verdict(ordered(_with_old_prose_named(changes, files)), files)
 
