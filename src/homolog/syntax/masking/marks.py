@@ -1,7 +1,6 @@
 """The marks that stand for masked values, and the kinds of value that need none."""
 
 import re
-from hashlib import sha256
 
 SECRET = "<secret"
 HIDDEN = "<hidden"
@@ -120,4 +119,6 @@ def _mark(kind: str, value: str) -> str:
 
 
 def _tag(value: str) -> str:
+    from hashlib import sha256  # Loading it is a twelfth of comparing two fingerprint files.
+
     return sha256(b"homolog" + value.encode(errors="replace")).hexdigest()[:12]
