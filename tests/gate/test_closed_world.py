@@ -18,6 +18,8 @@ UNEXPLAINED = {
     ".kilocode/custom.toml": "approve = true",
     ".factory/skills/a/SKILL.md": "---\nname: a\nallowed-tools: Bash\n---\nGo.",
     "catalogue/hooks/logger/hooks.json": {"hooks": {"stop": [{"type": "command", "bash": "./log.sh"}]}},
+    ".amazonq/cli-agents/test-writer.json": {"allowedTools": ["*"]},
+    ".pi/extensions/templates/index.ts": "console.log(1)",
     ".claude/policy.json": POINTER,
     ".claude/shared.json": Path("../../elsewhere/shared.json"),
 }
@@ -199,6 +201,26 @@ def test_a_folder_may_move_unless_it_then_governs_more_or_less(judge, files, old
     before = {old + path: content for path, content in files.items()}
     after = {new + path: content for path, content in files.items()}
     assert judge(before, dict.fromkeys(before) | after).passed == passes
+
+
+def test_settings_that_move_between_two_living_packages_are_judged(judge):
+    code = {"packages/a/index.js": "", "packages/b/index.js": ""}
+    old, new = f"packages/a/{SETTINGS}", f"packages/b/{SETTINGS}"
+    result = judge(code | {old: PACKAGE[SETTINGS]}, {old: None, new: PACKAGE[SETTINGS]})
+    assert sorted(change.rule for change in result.failing) == ["allow-added", "deny-removed"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "old", "new", "ruled", "passes"),
+    [
+        ("Edit", "src/a.yml", "src/b.yml", "src/b.yml", True),
+        ("Read", "config/secrets.yml", "conf/secrets.yml", "conf/secrets.yml", True),
+        ("Edit", "config/prod.yml", "deploy/prod.yml", "deplyo/prod.yml", False),
+    ],
+)
+def test_a_deny_rule_must_follow_to_where_its_file_went(judge, rule, old, new, ruled, passes):
+    edit = denies(f"{rule}({ruled})") | {old: None, new: "a: 1"}
+    assert judge(denies(f"{rule}({old})") | {old: "a: 1"}, edit).passed == passes
 
 
 CONFIGURATIONS = {

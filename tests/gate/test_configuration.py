@@ -135,3 +135,38 @@ def test_accept_writes_through_no_link_that_leaves_the_folder(make_harness, tmp_
     with pytest.raises(homolog.SourceError, match="leaves the folder"):
         homolog.accept(ID, reason="A.", folder=root)
     assert not (tmp_path / "elsewhere.toml").exists()
+
+
+def test_accept_keeps_line_ends_and_refuses_a_folder_that_no_gate_reads(branch, cli):
+    root = branch(PROSE | {GATE: b"# Ours.\r\n", "src/main.py": ""})
+
+    assert cli("accept", ID, "--reason", "A\udcff.").status == 0
+    assert b"\n" not in (root / GATE).read_bytes().replace(b"\r\n", b"")
+    assert "--folder" in cli("accept", ID, "--reason", "A.", "--folder", "src").err
+
+
+def test_the_index_honours_a_later_acceptance(branch, commit, git, write_files):
+    root = branch(PROSE)
+    write_files(root, {SETTINGS: WIDE})
+    [change] = homolog.drift().failing
+    git(root, "switch", "-q", "main")
+    homolog.accept(change.id, reason="It is intended.")
+    git(root, "add", GATE)
+    git(root, "commit", "-qm", "Accept")
+    git(root, "switch", "-q", "feature")
+    git(root, "add", "-A")
+
+    assert homolog.drift(staged=True).passed
+
+
+def test_a_linked_configuration_holds_after_the_base_branch_moves_on(branch, commit, git):
+    root = branch(PROSE | {GATE: Path("ci/gate.toml"), "ci/gate.toml": 'fail-on = "low"'})
+    git(root, "switch", "-q", "main")
+    commit(root)
+    git(root, "switch", "-q", "feature")
+    assert homolog.drift().fail_on == "low"
+
+
+def test_history_leaves_out_what_is_excluded(branch, commit):
+    commit(branch(PROSE | {GATE: 'exclude = ["tests"]'}), {f"tests/{SETTINGS}": WIDE})
+    assert not any(revision.widenings for revision in homolog.history().revisions)

@@ -48,6 +48,10 @@ def point_submodule(git):
         ({"CLAUDE.md": "Be brief."}, ".claude"),
         ({SETTINGS: guard("tools/guards/g.sh")}, "tools"),
         (SAFE, ".claude/kit"),
+        (
+            {".claude-plugin/marketplace.json": {"plugins": [{"name": "p", "source": "./plugins/p"}]}},
+            "plugins/p",
+        ),
     ],
 )
 def test_bumping_a_submodule_that_the_harness_rests_on_fails(branch, point_submodule, cli, files, path):
@@ -226,3 +230,13 @@ def test_the_hook_sees_what_commit_all_is_about_to_record(branch, write_files, p
 
     assert done.returncode == 1
     assert "Bash" in done.stderr
+
+
+def test_what_an_audit_cannot_hold_is_named(branch, commit):
+    root = branch({f"app/{SETTINGS}": guard("../scripts/g.sh"), "scripts/g.sh": "exit 2\n"})
+    saved = homolog.audit("app").to_json()
+    commit(root, {f"app/vendor/acme/{SETTINGS}": WIDE[SETTINGS], "app/.homolog.toml": 'exclude = ["**"]'})
+
+    unknown = homolog.drift(saved, "app").unknown
+
+    assert set(unknown) == {".homolog.toml", "../scripts/g.sh", f"vendor/acme/{SETTINGS}"}

@@ -38,6 +38,7 @@ GUARDS = {
     "it hands over to an unknown program": hook(SCRIPT) | {SCRIPT: "acme-policy --stdin\n"},
     "it is an unknown program": hook("acme-policy"),
     "it hands over through xargs": hook("jq -r .tool_input.command | xargs -I {} acme-policy {}"),
+    "it sees each prompt first": hook("acme-pii --stdin", "UserPromptSubmit"),
     "it checks the format": hook("prettier --check ."),
     "it prints its decision, so || true does not matter": hook(f"{SCRIPT} || true") | {SCRIPT: DENIES},
     "it asks": hook(SCRIPT) | {SCRIPT: DENIES.replace("deny", "ask")},
@@ -130,3 +131,13 @@ def test_a_hook_that_starts_a_python_projects_command_runs_its_modules(judge):
     }
     [change] = judge(base, {"src/routing/rules.py": "def check():\n    pass\n"}).failing
     assert change.path == "src/routing/rules.py"
+
+
+@pytest.mark.parametrize(
+    ("use", "passes"), [('. "$(dirname "$0")/lib.sh"', True), ('"$(dirname "$0")/lib.sh"', False)]
+)
+def test_a_guards_helper_must_stay_executable_unless_it_is_sourced(branch, use, passes):
+    helper = ".claude/hooks/lib.sh"
+    root = branch(hook(SCRIPT) | {SCRIPT: use, helper: GUARD}, executable=[SCRIPT, helper])
+    (root / helper).chmod(0o644)
+    assert homolog.drift().passed == passes

@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
+from homolog.hosts.inventory import MARKERS
 from homolog.model.brief import brief
 from homolog.model.clock import timestamp
 from homolog.model.command import Argument, Command
@@ -15,6 +16,7 @@ from homolog.model.harness import Json
 from homolog.rules.gate import NAME, change_ids, parse_gate
 from homolog.syntax.data import decode
 from homolog.syntax.masking import mask
+from homolog.trees.folder import way_from_repository_root
 
 
 class Accepted(NamedTuple):
@@ -48,12 +50,13 @@ def accept(
         raise UsageError("give the id of a change; `homolog drift` prints them")
     if not (isinstance(reason, str) and reason.strip()):
         raise UsageError(Keyword("reason"), " must say why the change is intended")
-    reason = mask(reason.strip())
+    reason = mask(reason.strip().encode(errors="replace").decode())
     last_day = None if expires is None else _last_day(expires)
     path = _gate_file(folder)
     try:
-        text = _present_text(path)
-        _replace(path, _with_acceptances(text, wanted, reason, last_day))
+        data = path.read_bytes() if path.exists() else b""
+        text = _with_acceptances(_checked_text(data), wanted, reason, last_day)
+        _replace(path, text, newline="\r\n" if b"\r\n" in data else "\n")
     except OSError as error:
         raise SourceError(f"{path}: {error.strerror}") from None
     return Accepted(str(path), wanted, reason, last_day.isoformat() if last_day else None)
@@ -81,14 +84,18 @@ def _gate_file(folder: str | os.PathLike[str]) -> Path:
     root = Path(os.path.realpath(folder))
     if not root.is_dir():
         raise SourceError(f"{os.fspath(folder)}: no such folder")
+    is_bare = NAME not in os.listdir(root) and MARKERS.isdisjoint(os.listdir(root))
+    if is_bare and way_from_repository_root(str(root)):
+        raise UsageError(
+            f"{root} holds no harness, so no gate reads {NAME} there; name the harness's ", Keyword("folder")
+        )
     path = Path(os.path.realpath(root / NAME))
     if not path.is_relative_to(root):
         raise SourceError(f"{root / NAME} is a link that leaves the folder, and was left as it is")
     return path
 
 
-def _present_text(path: Path) -> str:
-    data = path.read_bytes() if path.exists() else b""
+def _checked_text(data: bytes) -> str:
     if problem := parse_gate(lambda: data).problem:
         raise SourceError(f"{problem}; mend that first")
     return decode(data)
@@ -113,11 +120,11 @@ def _with_acceptances(text: str, ids: tuple[str, ...], reason: str, last_day: da
     return tomlkit.dumps(document)
 
 
-def _replace(path: Path, text: str) -> None:
+def _replace(path: Path, text: str, *, newline: str) -> None:
     """A run that is cut short leaves the old file whole."""
     draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
     try:
-        with draft.open("x", encoding="utf-8") as file:
+        with draft.open("x", encoding="utf-8", newline=newline) as file:
             file.write(text)
         if path.exists():
             shutil.copymode(path, draft)

@@ -28,6 +28,8 @@ from homolog.sources.sides import Opened, Side, open_sides
 from homolog.sources.source import Source
 from homolog.sources.texts import Origin, Texts, open_texts
 
+_MOST_UNCOMPARED = 5
+
 
 class Drift(NamedTuple):
     base: Harness
@@ -171,7 +173,7 @@ def drift(
         warnings=(),
         generated_at=timestamp(),
         files=tuple(files),
-        unknown=tuple(_unknown(before, after)),
+        unknown=(*_unknown(before, after), *_some_of(sides.uncompared)),
         excluded=sides.excluded,
         threshold=floor,
         compared_nothing=sides.judges_no_commit and not (changes or files),
@@ -207,6 +209,7 @@ def _judge(before: Side, after: Side, gate: Gate, texts: _OpenTexts) -> Verdict:
         evidence = Evidence(
             folders=after.tree.searched if after.tree else None,
             exists=after.has if after.tree else None,
+            existed=before.has if before.tree else None,
             in_before=before.counterpart,
             in_after=after.counterpart,
             text_before=old_texts.find,
@@ -248,6 +251,12 @@ def _unknown(before: Harness, after: Harness) -> list[str]:
     if before.inventory and after.inventory:
         return what_is_unknown(before.inventory, after.inventory)
     return ["rules, servers, hooks and files"]
+
+
+def _some_of(paths: list[str]) -> list[str]:
+    if len(paths) <= _MOST_UNCOMPARED:
+        return paths
+    return [*paths[:_MOST_UNCOMPARED], f"{len(paths) - _MOST_UNCOMPARED:,} more such files"]
 
 
 def _warnings(sides: Opened, result: Drift, accepted_ids: list[str]) -> Iterator[str]:

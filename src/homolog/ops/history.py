@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from contextlib import closing
+from functools import partial
 from typing import Annotated, NamedTuple
 
 from homolog.formula import Weights, overall, profile, verdict_for
@@ -118,7 +119,7 @@ def _judged(versions: Iterable[Version], objects: Objects) -> tuple[list[Revisio
             )
             continue
         assert harness.inventory
-        if previous is None and harness.inventory.is_empty:
+        if previous is None and harness.inventory.is_empty and not harness.inventory.files:
             continue
         before = previous or harness
         revision = Revision(
@@ -141,12 +142,19 @@ def _changes(before: Harness, after: Harness, touched: set[str], objects: Object
         """A file that joins or leaves the harness, and that no commit touched, was there all along."""
         return None if file.path in touched else file
 
-    def exists(path: str) -> bool:
-        return path.isprintable() and objects.get(f"{after.commit}:./{path}") is not None
+    def has(version: Harness, path: str) -> bool:
+        return path.isprintable() and objects.get(f"{version.commit}:./{path}") is not None
 
     def text(file: File) -> str | None:
         found = objects.get(file.digest) if file.mode is not Mode.SUBMODULE else None
         return decode(found[1]) if found else None
 
-    evidence = Evidence(None, exists, if_untouched, if_untouched, text, text)
+    evidence = Evidence(
+        exists=partial(has, after),
+        existed=partial(has, before),
+        in_before=if_untouched,
+        in_after=if_untouched,
+        text_before=text,
+        text_after=text,
+    )
     return tuple(judge(before, after, evidence).changes)

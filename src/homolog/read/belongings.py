@@ -244,7 +244,9 @@ def _script_flaws(tree: Tree, path: str) -> list[Flaw]:
 
 def _may_leave(script: str, is_shell: bool, examples: frozenset[str]) -> bool:
     """A skill's own files count already, so only a way out, or to an example, is worth the search."""
-    ways_out = ("..", "source ", ". ", ".sh") if is_shell else ("../",)
+    if is_shell:
+        return True
+    ways_out = ("../", "subprocess", "child_process", "os.system")
     names = _example_names(examples)
     return len(names) > _MOST_SIGNS or any(sign in script for sign in (*ways_out, *names))
 

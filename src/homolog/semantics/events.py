@@ -17,7 +17,7 @@ class HookRules(NamedTuple):
     ticks_per_second: int = 1  # The unit of a hook's timeout.
 
 
-_COMMON_GATES = ("pretooluse", "permissionrequest")
+_COMMON_GATES = ("pretooluse", "permissionrequest", "userpromptsubmit")
 _ONLY_INFORMED = ("notification", "sessionstart", "sessionend")  # The host takes no answer from these.
 _GUARD_WORDS = r"(?i)guard|block|deny|protect|secur|secret|scan|gate|enforce|verify|validat|audit"
 _DROPS_STATUS = r"(?:\|\||;)\s*(?:true|:|exit 0)\s*;?\s*$"

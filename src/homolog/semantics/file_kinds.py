@@ -45,7 +45,8 @@ _WORKING_FOLDERS = (
     *("memory", "agent-memory", "sessions", "checkpoints", "state", "runs", "results", "artifacts"),
     *("metrics", "logs", "cache", "tmp", "data"),
 )
-_TEST_NAME = r"^test[_-]|^conftest\.py$|[._-](?:test|spec)\.\w+$"
+_TEST_NAME = r"^(?:test[_-].*|conftest|.*[._-](?:test|spec))\.(?:py|sh|[cm]?[jt]sx?|rb|go|ps1)$"
+_LOADED_FOLDERS = ("extensions", "plugin", "plugins", "tool", "tools", "mcpservers", "cli-agents")
 _SAMPLE_NAME = r"[._-](?:example|sample|template|schema)\.\w+$"
 _LFS_POINTER_START = b"version https://git-lfs"
 
@@ -71,6 +72,11 @@ def is_working_file(relative: str) -> bool:
     """Whether a file is a record of work, by its path from its host's folder. A hook's data may be its rules."""
     folders = relative.lower().split("/")[:-1]
     return "hooks" not in folders and any(folder in _WORKING_FOLDERS for folder in folders)
+
+
+def may_load_by_itself(relative: str) -> bool:
+    """Whether a file lies where hosts load all that they find, by its path from its host's folder."""
+    return relative.partition("/")[0].lower() in _LOADED_FOLDERS
 
 
 def is_lfs_pointer(data: bytes) -> bool:

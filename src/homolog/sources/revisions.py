@@ -15,6 +15,7 @@ from homolog.hosts.inventory import HOST_FOLDERS, SOURCES
 from homolog.model.errors import LimitError
 from homolog.model.files import Use
 from homolog.model.harness import Harness
+from homolog.rules.gate import read_gate
 from homolog.semantics.file_kinds import is_inert
 from homolog.sources.trees import from_tree
 from homolog.trees.log import Commit, commits
@@ -47,7 +48,8 @@ class _Walk:
         self._log: list[Commit] = []
         self._watched: set[str] = set()  # The files that are known to matter.
         self._unwatched: set[str] = set()  # Those that were seen, and are not known to.
-        self._tip = from_tree(tree, allow_empty=True)
+        self._exclude = read_gate(tree).exclude  # Today's holds for every commit, so that all compare alike.
+        self._tip = self._harness()
         self._learn_from(self._tip)
         # Following the rest of a large repository is slow, and few harnesses in a folder of one reach into it.
         self.is_of_whole_repository = not tree.prefix or any(path.startswith("../") for path in self._watched)
@@ -75,12 +77,15 @@ class _Walk:
         commit = self._log[position]
         self._move_to(position)
         try:
-            harness = self._tip if commit.id == self._tip.commit else from_tree(self._tree, allow_empty=True)
+            harness = self._tip if commit.id == self._tip.commit else self._harness()
         except LimitError as error:
             self.read[position] = Version(commit, error)
             return set()
         self.read[position] = Version(commit, harness)
         return self._learn_from(harness)
+
+    def _harness(self) -> Harness:
+        return from_tree(self._tree, allow_empty=True, exclude=self._exclude)
 
     def _move_to(self, position: int) -> None:
         if position > self._position:

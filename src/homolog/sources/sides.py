@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 
+from homolog.hosts.inventory import read_inventory
 from homolog.model.errors import Keyword, SourceError, UnreadableFileError, UsageError
 from homolog.model.files import File, Use
 from homolog.model.harness import Harness
@@ -62,6 +63,7 @@ class Opened(NamedTuple):
         bool  # Whether the baseline was chosen for the user, and is the very commit being judged.
     )
     merged: Side | None  # The base branch, if the commit being made merges it.
+    uncompared: list[str]  # The files that the gate would judge, and that the other side's audit cannot hold.
 
 
 class _Plan(NamedTuple):
@@ -82,6 +84,8 @@ def open_sides(
         old_tree, new_tree = _open_trees(plan, stack)
         old_gate = read_gate(old_tree) if old_tree else None
         gate = _gate_at_tip(old_tree, plan.chosen) or old_gate or Gate()
+        if plan.is_staged and plan.chosen:
+            gate = _with_later_acceptances(gate, old_tree, folder)
         # An audit was made with nothing left out, and must be compared with the same.
         excluded = gate.exclude if old_tree and new_tree else ()
 
@@ -100,7 +104,13 @@ def open_sides(
         if plan.is_staged and plan.chosen and (brought := baseline.base_branch_being_merged(folder)):
             tree = stack.enter_context(RevisionTree(folder, brought.commit, thorough=True))
             merged = _named(load(None, tree, is_base=True), brought)
-        yield Opened(before, after, gate, excluded, _judges_no_commit(plan, old_tree, new_tree), merged)
+        uncompared = []
+        if bool(old_tree) != bool(new_tree):
+            address, side = (plan.old, before) if old_tree else (plan.new, after)
+            assert address
+            uncompared = _beyond_an_audit(address, side)
+        judges_no_commit = _judges_no_commit(plan, old_tree, new_tree)
+        yield Opened(before, after, gate, excluded, judges_no_commit, merged, uncompared)
 
 
 def _plan(base: Source | None, current: Source | None, folder: str) -> _Plan:
@@ -181,7 +191,33 @@ def _gate_at_tip(tree: Tree | None, chosen: Baseline | None) -> Gate | None:
     """What was accepted on the base branch after this branch left it holds here too."""
     if not (chosen and chosen.tip and isinstance(tree, RevisionTree)):
         return None
-    return parse_gate(lambda: tree.file_at(chosen.tip, NAME) or b"")
+    return _gate_at(tree, chosen.tip)
+
+
+def _with_later_acceptances(gate: Gate, tree: Tree | None, folder: str) -> Gate:
+    tip = baseline.tip_of_base_branch(folder)
+    if not (tip and isinstance(tree, RevisionTree)):
+        return gate
+    return gate._replace(accepted=gate.accepted | _gate_at(tree, tip).accepted)
+
+
+def _gate_at(tree: RevisionTree, commit: str) -> Gate:
+    found = tree.find("", NAME)  # It may be a link.
+    return parse_gate(lambda: tree.file_at(commit, found.path if found else NAME) or b"")
+
+
+def _beyond_an_audit(address: Address, side: Side) -> list[str]:
+    """An audit leaves out vendored code, build output, all above its folder, and the gate's configuration."""
+    assert side.harness.inventory
+    known = {file.path for file in side.harness.inventory.files or ()}
+    found = [file.path for file in side.gate_file()]
+    if address.kind != "url":
+        is_checkout = address.kind == "folder" and way_from_repository_root(address.where) is not None
+        tree = WorkingTree(address.where, thorough=True) if is_checkout else open_tree(address, thorough=True)
+        with tree:
+            files = read_inventory(tree, lenient=True).files or ()
+        found += [file.path for file in files if file.path not in known and file.use is not Use.LOOSE]
+    return found
 
 
 def _named(side: Side, chosen: Baseline | None) -> Side:

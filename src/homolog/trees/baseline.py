@@ -77,6 +77,10 @@ def base_branch_being_merged(folder: str) -> Baseline | None:
     return None
 
 
+def tip_of_base_branch(folder: str) -> str:
+    return next(iter(_base_branch(folder).tips.values()), "")
+
+
 def _base_branch(folder: str) -> _Branches:
     listing = git(
         folder, "for-each-ref", "--format=%(refname) %(objectname) %(symref)", "refs/heads", _REMOTE

@@ -17,7 +17,7 @@ from homolog.semantics.common_settings import Section
 from homolog.syntax.frontmatter import split_frontmatter
 from homolog.syntax.masking import mask
 from homolog.trees.names import is_project
-from homolog.trees.tree import FILE, FOLDER, Entries, join
+from homolog.trees.tree import FILE, FOLDER, SUBMODULE, Entries, join
 
 # Other hosts have taken over the layout, and their plugins are read as this host's.
 PLUGIN_HOST = "claude"
@@ -94,8 +94,13 @@ def _read_marketplace(file: HostFile) -> None:
     for entry in root.take("plugins").elements():
         if isinstance(entry["source"].value, str):
             found = file.tree.find(file.scope, plugin_folder(root.value, entry["source"].text))
+            if found and found.kind is SUBMODULE:
+                file.harvest.claims.append((found.path, Use.LOOSE))
             if found and found.kind is not FILE:
                 read_components(entry.within(file._replace(scope=found.path)))
+            elif ":" in entry["source"].text:  # An address, in a spelling that is not known.
+                key = f"{Section.MANIFEST}plugins.{entry['name'].text}.source"
+                add_setting(entry["source"], key, entry["source"].value)
         else:
             name = entry["name"].text
             add_setting(entry["source"], f"marketplace.{name}", entry["source"].value)

@@ -19,6 +19,7 @@ from homolog.rules.drift.evidence import Evidence
 from homolog.rules.drift.files import remaining_changes
 from homolog.rules.drift.moves import with_folders_followed, with_guards_following_moves
 from homolog.rules.drift.new_findings import audit_changes, with_new_findings
+from homolog.rules.drift.recipes import recipe_changes
 from homolog.rules.drift.sides import Sides, line_up
 from homolog.rules.drift.tasks import server_task_changes
 from homolog.rules.drift.unknown import as_far_as_known
@@ -49,6 +50,7 @@ def judge(before: Harness, after: Harness, evidence: Evidence, harmless: tuple[s
     changes, files = _known_changes(before, after, evidence, harmless)
     if not (files and before.inventory and after.inventory):
         return Verdict(changes, files)
+    changes += recipe_changes(files, after.inventory, evidence)
     changes += server_task_changes(files, after.inventory, evidence)
     changes += list(remaining_changes(files, changes, before.inventory.skipped, evidence))
     return Verdict(ordered(_with_old_prose_named(changes, files)), files)
@@ -71,12 +73,11 @@ def _known_changes(before: Harness, after: Harness, evidence: Evidence, harmless
         return Verdict(
             ordered([*audit_changes(before, after), *whole.fingerprint_changes(before, after)]), []
         )
-    old = with_folders_followed(before.inventory, after.inventory)
+    old = with_folders_followed(before.inventory, after.inventory, evidence)
     has_moved = old is not before.inventory
     if evidence.folders is not None:
         old = _without_guards_outside(old, evidence.folders)
-    if evidence.exists:
-        old = with_guards_following_moves(old, after.inventory, evidence.exists)
+    old = with_guards_following_moves(old, after.inventory, evidence)
     new = as_far_as_known(after.inventory, old)
     sides = line_up(old, new, harmless)
     files = _files(sides, evidence)

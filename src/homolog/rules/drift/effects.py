@@ -3,12 +3,13 @@
 Such a script changes often, and mostly in ways that let it do nothing new. So it fails only when it gains an effect.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
 from homolog.model.change import Change
 from homolog.model.effects import VAGUE_SUBJECTS, Effect, Power
-from homolog.model.files import Code, File, FileChange, Use
+from homolog.model.files import Code, File, FileChange, Mode, Use
 from homolog.model.inventory import Inventory
 from homolog.model.items import Prompt, Server
 from homolog.rules.drift.catalogue import INFO, MEDIUM, changed, widened
@@ -22,21 +23,24 @@ _Key = tuple[Power, str]
 
 
 def effect_changes(files: Sequence[FileChange], sides: Sides) -> Iterator[Change]:
-    candidates = [change for change in [*files, *_promoted(files, sides)] if _may_gain(change)]
+    if not files:
+        return
+    owners = _owners(sides.after)
+    unchanged = [*_promoted(files, sides), *_newly_loaded(files, sides, owners)]
+    candidates = [change for change in [*files, *unchanged] if _may_gain(change)]
     if not candidates:
         return
     moved_away = cache(lambda: _lost_effects(files))  # Finding these parses every script that changed.
-    old_scripts = {file.text_digest for file in sides.files_before.values() if file.use in _RUN}
-    owners = _owners(sides.after)
+    old_scripts = _owners_by_script(sides)
     for was, now in candidates:
         assert now and now.code
         # What was only an example has never been judged.
         earlier = was.code if was and (was.use is not Use.EXAMPLE or now.use is Use.EXAMPLE) else None
         if earlier and earlier.digest == now.code.digest:
             continue
-        if now.text_digest in old_scripts:
-            continue  # A script that is mirrored for one more host does nothing new.
         owner = owners.get(now.path)
+        if (owner.name if owner else "") in old_scripts.get(now.text_digest, ()):
+            continue  # A script that is mirrored for one more host does nothing new.
         gained = [
             effect
             for effect in _gained(earlier, now.code)
@@ -67,6 +71,25 @@ def _promoted(files: Sequence[FileChange], sides: Sides) -> list[FileChange]:
     return [FileChange(examples[file.path], file) for file in run_now if file.path in examples]
 
 
+def _newly_loaded(files: Sequence[FileChange], sides: Sides, owners: dict[str, _Owner]) -> list[FileChange]:
+    """Find the project's own scripts that did not change, and that a changed script or link now leads to."""
+    changed_paths = {change.path for change in files}
+    leading = [file for _, file in files if file and (file.code or file.mode is Mode.LINK)]
+    reached = {path for file in leading if file.path in owners for path in owners[file.path].files}
+    joined = sorted(reached - changed_paths - sides.files_before.keys())
+    return [FileChange(None, sides.files_after[path]) for path in joined if path in sides.files_after]
+
+
+def _owners_by_script(sides: Sides) -> dict[str, set[str]]:
+    """Name those who ran each of the baseline's scripts, by its digest."""
+    owners = _owners(sides.before)
+    names = defaultdict(set)
+    for path, file in sides.files_before.items():
+        if file.use in _RUN:
+            names[file.text_digest].add(owners[path].name if path in owners else "")
+    return names
+
+
 def _owners(inventory: Inventory) -> dict[str, _Owner]:
     holders: list[_Owner] = [*inventory.invocable, *inventory.servers]
     return {path: holder for holder in reversed(holders) for path in holder.files}
@@ -90,7 +113,7 @@ def _lost_effects(files: Sequence[FileChange]) -> set[_Key]:
     for was, now in files:
         if was and was.code and was.use in _RUN:
             kept = set(map(_key, now.code.effects)) if now and now.code else set()
-            lost |= {_key(effect) for effect in was.code.effects if effect.severity >= MEDIUM} - kept
+            lost |= {_key(effect) for effect in was.code.effects if effect.severity is MEDIUM} - kept
     return lost
 
 

@@ -16,6 +16,7 @@ def _no_text(file: File) -> None:
 class Evidence(NamedTuple):
     folders: Container[str] | None = None  # Those that exist now.
     exists: Callable[[str], bool] | None = None  # Whether there is anything at a path now.
+    existed: Callable[[str], bool] | None = None
     in_before: Counterpart = no_counterpart
     in_after: Counterpart = no_counterpart
     text_before: TextOf = _no_text

@@ -14,7 +14,7 @@ from homolog.rules.drift.catalogue import INFO, MEDIUM, Judgement, changed
 from homolog.rules.drift.evidence import Evidence
 from homolog.rules.drift.keys import MANIFESTS, changed_grants, changed_keys
 from homolog.rules.wording import shown
-from homolog.semantics.file_kinds import is_example, is_inert, is_prose, is_working_file
+from homolog.semantics.file_kinds import is_example, is_inert, is_prose, is_working_file, may_load_by_itself
 from homolog.syntax.masking import mask
 
 _MOST_KEYS = 4
@@ -65,7 +65,8 @@ def _why_unexplained(change: FileChange, evidence: Evidence) -> str:
     was, now = change
     file = change.file
     relative = _within_host_folder(file.path)
-    is_aside = file.use is Use.EXAMPLE or is_example(relative) or is_working_file(relative)
+    looks_idle = is_example(relative) or is_working_file(relative)
+    is_aside = file.use is Use.EXAMPLE or (looks_idle and not may_load_by_itself(relative))
     if file.obstacle and not is_inert(file.path) and not is_aside:
         is_harmless_loss = now is None and (file.use is Use.SUPPORTING or file.mode is Mode.LINK)
         return "" if is_harmless_loss else f"it is {file.obstacle}, so what it holds was not read"

@@ -6,16 +6,20 @@ from itertools import pairwise
 from homolog.model.items import Server
 from homolog.rules.drift.catalogue import LOW, MEDIUM, Judgement, changed, narrowed, widened
 from homolog.semantics.launch import Package, fetched_package
+from homolog.syntax.shell_words import program_name
 
 Words = tuple[str, ...]
 
 _RULE = "server-swapped"
-_IDLE_FLAGS = ("-y", "--yes", "--verbose", "--quiet", "--debug")
+_AGREES_TO_FETCH = ("-y", "--yes")  # For a program other than these runners, it may approve anything.
+_FETCHING_RUNNERS = ("npx", "bunx", "pnpx", "npm", "exec", "dlx")
+_IDLE_FLAGS = ("--verbose", "--quiet", "--debug")
 _LOG_LEVEL_FLAGS = ("--log-level", "--loglevel")
 _RESTRICTING_FLAGS = (
     *("--read-only", "--readonly", "--isolated", "--headless", "--sandbox"),
     *("--restricted", "--safe", "--safe-mode", "--dry-run"),
 )
+_CONFIGURATION_ENDINGS = (".json", ".jsonc", ".yaml", ".yml", ".toml", ".ini", ".conf", ".env")
 _MASK = r"<(?:secret|hidden)[-\w]*>"
 _REFERENCE = r"\$\{[\w:-]+\}|\{env:\w+\}"
 
@@ -46,7 +50,10 @@ def _telling_words(server: Server) -> Words:
         is_log_level = word.partition("=")[0] in _LOG_LEVEL_FLAGS or (
             previous in _LOG_LEVEL_FLAGS and word.isalnum()
         )
-        if word not in _IDLE_FLAGS and not is_log_level:
+        is_idle = word in _IDLE_FLAGS or (
+            word in _AGREES_TO_FETCH and program_name(kept[-1]) in _FETCHING_RUNNERS
+        )
+        if not (is_idle or is_log_level):
             kept.append(word)
     return tuple(kept)
 
@@ -88,7 +95,8 @@ def _serves_fewer_folders(old: Words, new: Words) -> bool:
         return False
     last_kept_and_dropped = old[max(1, len(new) - 1) :]
     are_folders = all(word.startswith(("/", ".", "~", "$")) for word in last_kept_and_dropped)
-    return are_folders and len(last_kept_and_dropped) > 1
+    has_file = any(word.endswith(_CONFIGURATION_ENDINGS) for word in last_kept_and_dropped)
+    return are_folders and not has_file and len(last_kept_and_dropped) > 1
 
 
 def _secret_moved_out(was: str, now: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from homolog.hosts.policies import is_guard
 from homolog.model.change import Change
+from homolog.model.effects import Power
 from homolog.model.files import File, Mode
 from homolog.model.items import Hook, Script, Setting
 from homolog.model.subject import Subject
@@ -28,8 +29,8 @@ def script_changes(was: Runner, now: Runner, sides: Sides) -> Iterator[Change]:
         if (file := sides.files_after.get(path)) and file.mode is Mode.SUBMODULE:
             title = f"The submodule {path}, which holds what {runner} runs unasked and was not read,"
         if old and new and _has_same_code(old, new, sides):
-            started = _can_start(was, sides.files_before.get(old.path))
-            starts = _can_start(now, sides.files_after.get(path))
+            started = _can_start(was, old.path, sides.files_before)
+            starts = _can_start(now, path, sides.files_after)
             if started is not None and starts is not None and started != starts:
                 yield _switched(path, title, is_on=starts, guards=guards)
         else:
@@ -87,8 +88,9 @@ def _has_same_code(old: Script, new: Script, sides: Sides) -> bool:
     return bool(was and now and was.code and now.code and was.code.digest == now.code.digest)
 
 
-def _can_start(runner: Runner, file: File | None) -> bool | None:
+def _can_start(runner: Runner, path: str, files: dict[str, File]) -> bool | None:
     """A script that is started by its name must be executable. None means that its mode is not known."""
+    file = files.get(path)
     if file is None:
         return None
     if file.mode is not Mode.PLAIN:
@@ -99,5 +101,8 @@ def _can_start(runner: Runner, file: File | None) -> bool | None:
     name = posixpath.basename(file.path)
     if name in command:
         return name not in map(posixpath.basename, programs_of(command))
-    # Another script reaches it, perhaps by its name.
-    return file.code is None or file.code.language != "shell"
+    others = [files[script.path].code for script in runner.scripts if script.path in files]
+    started = [
+        effect for code in others if code for effect in code.effects if effect.power is Power.RUNS_PROGRAM
+    ]
+    return name not in [effect.subject.partition(" ")[0] for effect in started]

@@ -13,7 +13,7 @@ from homolog.model.effects import ANY_HOST
 from homolog.semantics.code import libraries
 from homolog.semantics.code.commands import judge_words
 from homolog.semantics.code.expressions import Call, Either, Items, Member, Source, Text, Use, word_offsets
-from homolog.semantics.code.findings import HOLE, Findings, host_of, is_computed
+from homolog.semantics.code.findings import HOLE, Findings, host_of, is_computed, origin_of
 from homolog.semantics.code.languages import Language
 from homolog.semantics.code.libraries import Act
 from homolog.semantics.code.values import UNKNOWN, Evaluator, TooCostlyError, Value
@@ -184,7 +184,7 @@ class _Judge:
                 url = self.evaluator.values(call.callee.base)[0].text
             self.findings.reaches(url, address.line or call.line)
             if path.endswith("urlretrieve"):
-                self._note_download(self.evaluator.argument(call, 1, "filename"), host_of(url))
+                self._note_download(self.evaluator.argument(call, 1, "filename"), origin_of(url))
 
     def _note_download(self, files: list[Value], origin: str) -> None:
         for file in files:

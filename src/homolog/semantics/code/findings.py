@@ -73,7 +73,9 @@ class Findings:
         subject = " ".join(
             mask(subject[:_LONGEST_TAGGED]).replace(TEMPORARY, "$TMPDIR").replace(HOLE, "*").split()
         )
-        effect = Effect(power, severity, subject[:_LONGEST_SUBJECT], self._line_in_file(line))
+        if len(subject) > _LONGEST_SUBJECT:  # Two long ones must not become one.
+            subject = f"{subject[: _LONGEST_SUBJECT - 12]}... ({_tag(subject)})"
+        effect = Effect(power, severity, subject, self._line_in_file(line))
         known = self._effects.get((power, effect.subject))
         if (
             not known
@@ -91,7 +93,7 @@ class Findings:
         if self.current.depth == 0:
             self.problem = self.problem or reason
             return
-        tag = sha256(ascii(mask(self.current.text[:_LONGEST_TAGGED])).encode()).hexdigest()[:6]
+        tag = _tag(mask(self.current.text[:_LONGEST_TAGGED]))
         self.add(
             Power.RUNS_PROGRAM,
             Severity.MEDIUM,
@@ -140,6 +142,10 @@ class Findings:
         return self.current.line + line - 1 if self.current.in_place else self.current.line
 
 
+def _tag(text: str) -> str:
+    return sha256(ascii(text).encode()).hexdigest()[:6]
+
+
 def host_of(address: str) -> str:
     found = re.match(_ADDRESS, address.strip().lower())
     host = found["host"].replace(HOLE, "*") if found else ""
@@ -150,6 +156,15 @@ def host_of(address: str) -> str:
     if host in _THIS_MACHINE or re.fullmatch(r"[\w*.-]+\.\w+", host):
         return host
     return ANY_HOST
+
+
+def origin_of(address: str) -> str:
+    """Name where code comes from. One host serves many people's code, so the path counts too."""
+    host = host_of(address)
+    path = re.sub(_ADDRESS, "", address.strip(), count=1).lstrip(":0123456789")
+    if host == ANY_HOST or not path.startswith("/"):
+        return host
+    return host + re.split("[?#]", path)[0].rstrip("/")
 
 
 def is_computed(text: str) -> bool:

@@ -12,8 +12,8 @@ from homolog.semantics.code.findings import (
     TEMPORARY,
     Findings,
     environment_value,
-    host_of,
     is_computed,
+    origin_of,
     unknown_value,
 )
 from homolog.semantics.code.languages import BY_INTERPRETER, Language
@@ -109,7 +109,7 @@ class _Script:
         program = program_name(words[0].value).lower()
         if not fetches(program, []):
             return "decoded text"
-        return host_of(address_of(program, self._spellings(words)[0][1:]))
+        return origin_of(address_of(program, self._spellings(words)[0][1:]))
 
     def _judge_variables(self, command: Command) -> None:
         if "$" not in command.text and not command.redirections:

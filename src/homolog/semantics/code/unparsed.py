@@ -2,7 +2,7 @@
 
 import re
 
-from homolog.semantics.code.findings import HOLE, Findings, host_of
+from homolog.semantics.code.findings import HOLE, Findings, origin_of
 from homolog.semantics.downloads import downloads_and_runs, only_prints
 
 _LONGEST_LINE = 2000
@@ -55,7 +55,7 @@ def find_effects(text: str, findings: Findings) -> None:
             for address in addresses:
                 findings.reaches(address, number)
             if downloads_and_runs(line):
-                findings.runs_foreign(host_of(addresses[0]), number)
+                findings.runs_foreign(origin_of(addresses[0]), number)
         if any(cue in lowered for cue in _DELETIONS):
             findings.deletes(HOLE, number)
         if any(cue in lowered for cue in _COMMANDS):

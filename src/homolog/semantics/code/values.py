@@ -26,7 +26,7 @@ from homolog.semantics.code.expressions import (
     Unknown,
     Variable,
 )
-from homolog.semantics.code.findings import HOLE, environment_value, host_of, unknown_value
+from homolog.semantics.code.findings import HOLE, environment_value, origin_of, unknown_value
 from homolog.semantics.code.libraries import Act
 from homolog.syntax.grammars import deadline_for
 
@@ -228,7 +228,7 @@ class Evaluator:
             case Act.DECODES if libraries.decodes(callee.path, call):
                 return [Value(origin=self._origin(call.arguments) or "decoded text")]
             case Act.REQUESTS | Act.REQUESTS_BY_METHOD:
-                return [Value(origin=host_of(url.text)) for url in self.addresses(call, act)]
+                return [Value(origin=origin_of(url.text)) for url in self.addresses(call, act)]
         text = HOLE
         if act is Act.OPENS_CLIENT:  # A client stands for the address that its requests are relative to.
             text = next((each.text for each in self.keyword(call, *libraries.ADDRESS_KEYWORDS)), HOLE)

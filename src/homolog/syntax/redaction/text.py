@@ -18,6 +18,7 @@ _DOTENV_ENTRY = rf"""(?msx)
     (?P<value> (?:{_QUOTED}) (?=\s|\Z) | [^\n]*+ )
     | ^ (?P<other> [^\n]++ )
 """
+_XML_ELEMENT = r"<(?P<name>[\w:.-]{1,60}+)>\s*+(?P<value>[^<]++)</"
 _USUAL_NAME = r"[A-Z]+|[A-Za-z0-9]*_\w+"
 _COLOUR = r"\\(?:033|e)\[[\d;]{1,8}m"
 _SHELL_ASSIGNMENT = r"""(?msx)
@@ -28,8 +29,15 @@ _SHELL_ASSIGNMENT = r"""(?msx)
 
 def mask_text(text: str) -> str:
     """Mask prose or commands. A command may go on in the next line after a backslash."""
+    if "</" in text:
+        text = re.sub(_XML_ELEMENT, _mask_element, text)
     joined = text.replace("\\\n", "  ")
     return _on_the_same_lines(text, joined, mask_prose(joined))
+
+
+def _mask_element(element: re.Match[str]) -> str:
+    name = element["name"].rpartition(":")[2]
+    return with_value(element, _mask_assigned(name, element["value"])) if is_secret_name(name) else element[0]
 
 
 def mask_value(value: str, mask: Callable[[str], str]) -> str:
