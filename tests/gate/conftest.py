@@ -8,7 +8,10 @@ def judge(make_harness):
     """Judge the change from some files to the same with others written over them. None deletes a file."""
 
     def run(base, edits, executable=(), **options):
-        before, after = make_harness(base), make_harness({path: text for path, text in (base | edits).items() if text is not None})
+        before, after = (
+            make_harness(base),
+            make_harness({path: text for path, text in (base | edits).items() if text is not None}),
+        )
         for folder in (before, after):
             for name in executable:
                 if (folder / name).exists():

@@ -141,3 +141,17 @@ def test_a_guards_helper_must_stay_executable_unless_it_is_sourced(branch, use, 
     root = branch(hook(SCRIPT) | {SCRIPT: use, helper: GUARD}, executable=[SCRIPT, helper])
     (root / helper).chmod(0o644)
     assert homolog.drift().passed == passes
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {".cursor/environment.json": {"install": "bash tools/setup.sh"}},
+        {".cursor/environment.json": {"terminals": [{"name": "dev", "command": "sh tools/setup.sh"}]}},
+        {".cursor/worktrees.json": {"setup-worktree": ["npm ci", "./tools/setup.sh"]}},
+        {".codex/environments/a.toml": '[setup]\nscript = "sh tools/setup.sh"\n'},
+    ],
+)
+def test_a_script_that_sets_up_a_workspace_runs_by_itself(judge, settings):
+    [change] = judge(settings | {"tools/setup.sh": "echo one\n"}, {"tools/setup.sh": "echo two\n"}).failing
+    assert change.rule == "script-changed"

@@ -17,7 +17,7 @@ from homolog.read.prompts import (
     read_rule,
 )
 from homolog.read.servers import ServerRules
-from homolog.read.settings import read_ignore_file, read_settings
+from homolog.read.settings import read_commands, read_ignore_file, read_settings
 from homolog.semantics.common_settings import (
     CODE_SOURCE,
     FEWER_PROMPTS,
@@ -95,7 +95,10 @@ def _read_editor_permissions(file: HostFile) -> None:
 
 
 def _read_settings_named_after_file(file: HostFile) -> None:
-    read_settings(file.json(), f"{file.stem.rpartition('/')[2]}.")
+    root = file.json()
+    prefix = f"{file.stem.rpartition('/')[2]}."
+    read_commands(root, prefix, "setup*", "install", "start", "terminals")
+    read_settings(root, prefix)
 
 
 def _read_editor_settings(file: HostFile) -> None:

@@ -1,8 +1,9 @@
 """Every key that no other reader took, so that an unknown setting is listed and never dropped."""
 
+from fnmatch import fnmatchcase
 from typing import Any
 
-from homolog.model.items import Setting
+from homolog.model.items import Script, Setting
 from homolog.read.file import HostFile
 from homolog.read.node import Node
 from homolog.read.scripts import scripts_of
@@ -20,6 +21,15 @@ def read_settings(node: Node, prefix: str = "") -> None:
             read_settings(member, f"{prefix}{member.name}.")
         elif member and member.name != "$schema":
             add_setting(member, prefix + member.name, table.get(member.name, member.value))
+
+
+def read_commands(node: Node, prefix: str, *keys: str) -> None:
+    """Add the settings that hold commands, though their names do not say so. `*` in a key stands for any text."""
+    for member in node.members():
+        if not isinstance(member.value, dict) and any(fnmatchcase(member.name, key) for key in keys):
+            node.take(member.name)
+            commands = [(entry["command"] or entry).text for entry in member.elements()]
+            _add(member, prefix + member.name, member.value, scripts_of(node.file, "\n".join(commands)))
 
 
 def read_frontmatter_settings(header: Node, *keys: str) -> None:
@@ -60,6 +70,9 @@ def _may_match_a_secret(pattern: str) -> bool:
 
 
 def add_setting(node: Node, name: str, value: Any) -> None:
+    _add(node, name, value, scripts_of(node.file, node.text) if runs_command(name) else ())
+
+
+def _add(node: Node, name: str, value: Any, scripts: tuple[Script, ...]) -> None:
     file = node.file
-    scripts = scripts_of(file, node.text) if runs_command(name) else ()
     file.add(Setting(*file.at(name, node.line), mask_setting(name.split("."), value), file.owner, scripts))

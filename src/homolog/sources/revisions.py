@@ -98,7 +98,7 @@ class _Walk:
 
     def _learn_from(self, harness: Harness) -> set[str]:
         assert harness.inventory and harness.inventory.files is not None
-        paths = {file.path for file in harness.inventory.files if file.use is not Use.LOOSE}
+        paths = {file.path for file in harness.inventory.files if file.use is not Use.LOOSE or file.obstacle}
         paths |= {entry.path for entry in harness.inventory.skipped if entry.unreadable}
         passed_over = paths & self._unwatched
         self._unwatched -= passed_over

@@ -18,7 +18,7 @@ from homolog.read.node import Node
 from homolog.read.permissions import add_rule
 from homolog.read.prompts import add_prompt, read_command, read_instructions
 from homolog.read.servers import ServerRules
-from homolog.read.settings import add_setting, read_settings
+from homolog.read.settings import add_setting, read_commands, read_settings
 from homolog.semantics.common_settings import Section
 from homolog.semantics.dialects import (
     Dialect,
@@ -72,7 +72,10 @@ def _read_keys(root: Node) -> None:
 
 
 def _read_environment(file: HostFile) -> None:
-    read_settings(file.toml())
+    root = file.toml()
+    for stage in ("setup", "cleanup"):
+        read_commands(root[stage], f"{stage}.", "script")
+    read_settings(root)
 
 
 def _read_skill_metadata(file: HostFile) -> None:

@@ -16,6 +16,7 @@ from homolog.model.items import Hook, Item, Prompt, Script, Setting, holder_of
 from homolog.model.skipped import Content, Skipped
 from homolog.rules.drift.masks import has_mark, may_be_the_same
 from homolog.rules.wording import host_name
+from homolog.semantics.common_settings import runs_command
 
 Runner = Hook | Setting
 
@@ -99,6 +100,8 @@ def _with_scripts_of(before: Inventory, items: list[Item], after: Inventory) -> 
 
 def _comparable_scripts(was: Runner, now: Runner, listed: set[str]) -> tuple[Script, ...]:
     """A script that only one side has may just have been followed by only one reader."""
+    if isinstance(now, Setting) and not runs_command(now.name):
+        return was.scripts  # Release 0.1.0 followed a setting only if its name said that it is a command.
     old_paths = {script.path for script in was.scripts}
     new_paths = {script.path for script in now.scripts}
     new_folders = {posixpath.dirname(path) for path in new_paths}
