@@ -317,3 +317,12 @@ def test_a_grant_may_be_respelled_for_a_host_without_a_reader(judge):
     path = ".factory/skills/a/SKILL.md"
     before = {path: "---\nallowed-tools: [Read, Grep]\n---\nGo."}
     assert judge(PROSE | before, {path: "---\nallowed-tools: Read Grep\n---\nGo."}).passed
+
+
+def test_a_programs_arguments_stay_a_list_when_they_are_masked(make_harness):
+    server = {"command": "vault", "args": ["login", "Canary7x"]}
+    root = make_harness({".claude-plugin/plugin.json": {"name": "kit", "lspServers": {"a": server}}})
+
+    settings = {setting.name: setting.value for setting in homolog.audit(root).harness.inventory.settings}
+
+    assert settings["lspServers.a.args"] == ["login", "<secret>"]

@@ -65,7 +65,7 @@ def with_arguments_masked(table: dict[Any, Any]) -> dict[Any, Any]:
         return table
     if not all(isinstance(argument, str) for argument in arguments):
         return table
-    return table | {"args": mask_arguments([program, *arguments])[1:]}
+    return table | {"args": list(mask_arguments([program, *arguments])[1:])}
 
 
 def keys_of(keys: Sequence[str], table: dict[Any, Any], key: Any) -> tuple[str, ...]:
