@@ -7,6 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import homolog
+
 SETTINGS = ".claude/settings.json"
 PROSE = {"CLAUDE.md": "Keep money in whole cents."}
 POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:" + "0" * 64 + "\nsize 12\n"
